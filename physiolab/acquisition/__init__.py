@@ -1,0 +1,1 @@
+"""Sensors, and the recorder that saves what they send."""

@@ -1,0 +1,1 @@
+"""From stored sessions to features, scores and models."""

@@ -1,0 +1,21 @@
+"""The command line: parses, calls, prints."""
+
+import multiprocessing
+import sys
+from collections.abc import Sequence
+
+from physiolab.cli import commands
+from physiolab.cli.parser import parse
+from physiolab.errors import PhysiolabError, explain
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    multiprocessing.freeze_support()
+    options = parse(sys.argv[1:] if arguments is None else arguments)
+    try:
+        return int(commands.COMMANDS[options.command](options))
+    except (PhysiolabError, OSError) as error:
+        print(f"physiolab: {explain(error)}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

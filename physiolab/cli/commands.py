@@ -1,0 +1,233 @@
+"""One function a command, returning its exit status. Each imports late, so `--help` is instant."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from physiolab.errors import PhysiolabError
+
+
+def _aside(lines: Iterable[object]) -> None:
+    """For people, and never in the way of `--json`."""
+    for line in lines:
+        print(line, file=sys.stderr, flush=True)
+
+
+def _output_file(path: Path) -> Path:
+    if path.is_dir() or (path.parent / "session.json").exists():
+        raise PhysiolabError(f"{path} is a folder or inside a session. Name another file after -o.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+def _load_windows() -> None:
+    try:
+        from physiolab.ui import application  # noqa: F401
+    except ImportError as error:
+        raise PhysiolabError(
+            f"Qt cannot be loaded ({error}). Install the system libraries that the README lists."
+        ) from None
+
+
+def open_app(options: Namespace) -> int:
+    _load_windows()
+    from physiolab.store.study import Study
+    from physiolab.ui.application import require_display
+
+    require_display()
+    study = Study(options.study) if options.study else None
+    if options.command == "demo":
+        from physiolab.demo import demo_study
+
+        study = demo_study(options.study)
+    from physiolab.ui.operator.window import run_app
+
+    return run_app(study, demo=options.command == "demo")
+
+
+def run(options: Namespace) -> int:
+    _load_windows()
+    from physiolab.experiment.verdicts import session_verdicts
+    from physiolab.store.session import Session
+    from physiolab.store.study import Study
+    from physiolab.ui.terminal_run import RunRequest, run_session
+
+    flags = {
+        name: getattr(options, name)
+        for name in ("simulate", "autopilot", "speed", "override", "resume")
+    }
+    request = RunRequest(
+        options.protocol, Study(options.study), options.participant, tuple(options.device), **flags
+    )
+    result = run_session(request, lambda line: _aside([line]))
+    if result.session is None:
+        print(f"The session did not begin ({result.outcome}). Nothing was stored.")
+    else:
+        session = Session(result.session)
+        print(f"{session.path}: {session.status}, {session.header.provenance}")
+        for verdict in session_verdicts(session):
+            segment = verdict.segment
+            print(
+                f"  {segment.condition:<14}{segment.seconds:6.1f} s  "
+                f"{verdict.label or '-':<8}{verdict.text}"
+            )
+    if result.fault:
+        raise PhysiolabError(result.fault)
+    return 0
+
+
+def import_recordings(options: Namespace) -> int:
+    from physiolab.store.importing import Naming, import_files
+    from physiolab.store.study import Study
+
+    naming = Naming(options.participant, options.condition, options.pattern, options.segments)
+    imported = total = 0
+    for result in import_files(Study(options.study), options.paths, naming):
+        total += 1
+        if session := result.session:
+            imported += 1
+            source = session.header.source
+            unnamed = (
+                ""
+                if source and source.names_participant
+                else " (without --participant or --pattern, it is left out of training)"
+            )
+            print(f"Imported {result.path.name} as {session.participant}{unnamed}")
+        else:
+            _aside([f"Not imported: {result.problem}"])
+    if not total:
+        raise PhysiolabError("There is no CSV file in that folder.")
+    print(f"Imported {imported} of {total} files.")
+    return 0 if imported else 1
+
+
+def sessions(options: Namespace) -> int:
+    from physiolab.store.session import Session
+    from physiolab.store.study import Study
+    from physiolab.store.summary import summarise
+
+    listing, summaries = Study(options.study).require().listing(), []
+    problems = list(listing.unreadable)
+    for session in listing.sessions:
+        try:
+            summaries.append(summarise(Session(session.path)))
+        except PhysiolabError as error:
+            problems.append(str(error))
+    _aside(problems)
+    if options.json:
+        print(json.dumps([summary.model_dump() for summary in summaries], indent=2))
+        return 0
+    for s in summaries:
+        print(f"{s.participant}: {s.status}, {s.provenance}, in {s.path}")
+        for stream in s.streams:
+            print(
+                f"  {stream.kind:<14}{stream.samples} samples, "
+                f"{stream.rate:g} Hz, {stream.gaps} gaps"
+            )
+        for segment in s.segments:
+            print(
+                f"  {segment.condition:<14}{segment.seconds:.1f} s  {segment.label or ''}".rstrip()
+            )
+    if not summaries:
+        print("The study has no sessions.")
+    return 0
+
+
+def features(options: Namespace) -> int:
+    from physiolab.analysis.dataset import build_dataset
+    from physiolab.analysis.feature_table import write_features
+    from physiolab.analysis.recipe import load_recipe
+    from physiolab.store.study import Study
+
+    dataset = build_dataset(Study(options.study), load_recipe(options.recipe, options.set))
+    write_features(dataset, _output_file(options.output))
+    _aside(f"Left out: {item}" for item in dataset.left_out)
+    rows, columns = dataset.values.shape
+    if options.json:
+        facts = {
+            "rows": rows,
+            "features": columns,
+            "seconds": dataset.seconds,
+            "provenance": dataset.provenance,
+        }
+        print(json.dumps({**facts, "left_out": [item.model_dump() for item in dataset.left_out]}))
+    else:
+        print(f"{options.output}: {rows} rows of {columns} features, {dataset.provenance} data")
+    return 0
+
+
+def train(options: Namespace) -> int:
+    from physiolab import training
+    from physiolab.analysis.recipe import load_recipe
+    from physiolab.store.study import Study
+
+    if options.jobs == 0:
+        raise PhysiolabError("--jobs must be 1 or more, or -1 for one a core.")
+    source = Study(options.study) if options.study else options.table
+    recipe = load_recipe(
+        options.recipe or (training.default_recipe(source) if options.study else None), options.set
+    )
+    trained = training.train(training.Request(source, recipe, options.out, options.jobs))
+    r = trained.results
+    _aside(f"Left out: {item}" for item in r.left_out)
+    if options.json:
+        extra = {
+            "model": trained.model and str(trained.model),
+            "verdict": r.verdict,
+            "simulated": r.provenance == "simulated",
+        }
+        print(json.dumps(r.model_dump(mode="json", exclude={"roc"}) | extra, indent=2))
+        return 0
+    interval = " (95%: {:.1%} to {:.1%})".format(*r.interval) if r.interval else ""
+    counts = ", ".join(f"{count} {name}" for name, count in r.class_counts.items())
+    print(f"{r.rows} rows ({counts}), {r.participants} people, {r.features} features")
+    print(f"Accuracy {r.accuracy:.1%}{interval}, baseline {r.baseline:.1%}, AUC {r.auc:.2f}")
+    print(
+        *filter(None, (r.verdict, r.caveat, trained.model and f"Model: {trained.model}")), sep="\n"
+    )
+    return 0
+
+
+def predict(options: Namespace) -> int:
+    from physiolab.analysis.model import load_model
+    from physiolab.live import write_predictions
+    from physiolab.store.study import Study
+
+    model, study = load_model(options.model), Study(options.study).require()
+    if not (chosen := study.sessions(options.participant)):
+        known = ", ".join(dict.fromkeys(session.participant for session in study.sessions()))
+        raise PhysiolabError(
+            f"The study has no participant {options.participant}. It has: {known or 'nobody'}."
+        )
+    count = write_predictions(model, chosen, _output_file(options.output))
+    _aside(filter(None, [model.card.results.caveat]))
+    print(f"Wrote {count} estimates to {options.output}.")
+    return 0
+
+
+def export(options: Namespace) -> int:
+    from physiolab.store.export import export_study
+    from physiolab.store.study import Study
+
+    results = list(export_study(Study(options.study).require(), options.output))
+    problems = [result for result in results if isinstance(result, str)]
+    _aside(f"Not exported: {problem}" for problem in problems)
+    if not results:
+        raise PhysiolabError(f"{options.study} holds no session to export.")
+    print(*(result for result in results if isinstance(result, Path)), sep="\n")
+    return 1 if problems else 0
+
+
+COMMANDS: dict[str, Callable[[Namespace], int]] = {
+    "open": open_app,
+    "demo": open_app,
+    "run": run,
+    "import": import_recordings,
+    "sessions": sessions,
+    "features": features,
+    "train": train,
+    "predict": predict,
+    "export": export,
+}

@@ -1,0 +1,24 @@
+"""A study of simulated participants with a trained model, to try the app on."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from physiolab.analysis.recipe import load_recipe
+from physiolab.experiment.rehearsal import rehearse
+from physiolab.protocol.schema import load_protocol
+from physiolab.store.study import Study
+from physiolab.training import Request, train
+
+PARTICIPANTS = 12
+
+
+def demo_study(folder: Path | None = None) -> Study:
+    """Adds only what is missing, so sessions run in the demo are there the next time."""
+    study = Study(folder or user_data_path("physiolab", appauthor=False) / "demo")
+    protocol = load_protocol("boredom")
+    for number in range(len(study.sessions()) + 1, PARTICIPANTS + 1):
+        rehearse(study, protocol, f"SIM{number:02}", seed=number)
+    if not study.models():
+        train(Request(study, load_recipe(protocol.recipe)))
+    return study

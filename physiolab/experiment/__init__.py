@@ -1,0 +1,1 @@
+"""A running session, from the checks before it to the verdicts after it."""

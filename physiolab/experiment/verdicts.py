@@ -1,0 +1,51 @@
+"""Whether each segment of a session can be used, while the participant is still there."""
+
+from dataclasses import dataclass
+
+from physiolab.analysis.dataset import Verdict, judge
+from physiolab.analysis.extraction import Extractor
+from physiolab.analysis.recipe import load_recipe
+from physiolab.errors import PhysiolabError
+from physiolab.signals import Kind
+from physiolab.store.segments import Segment
+from physiolab.store.session import Session
+
+
+@dataclass(frozen=True)
+class SegmentVerdict:
+    segment: Segment
+    label: str | None
+    usable: bool
+    text: str
+
+
+def session_verdicts(session: Session) -> list[SegmentVerdict]:
+    """By the rules of the protocol's recipe, which are the ones that training applies."""
+    try:
+        recipe = load_recipe(
+            session.header.recipe, () if session.header.recipe else ["window.placement=sliding"]
+        )
+    except PhysiolabError as error:
+        return [
+            SegmentVerdict(s, session.label(s), False, f"Not judged: {error}")
+            for s in session.segments
+        ]
+    if session.header.source:
+        present = {signal.stream.kind for signal in session.signals}
+        kinds = tuple(kind for kind in recipe.signals if kind in present) or (Kind.EEG,)
+        recipe = recipe.model_copy(update={"signals": kinds})
+    return [_in_words(session, verdict) for verdict in judge(session, Extractor(recipe))]
+
+
+def _in_words(session: Session, verdict: Verdict) -> SegmentVerdict:
+    segment, usable, problem = verdict.segment, verdict.usable, verdict.problem
+    if usable and not verdict.label and any(s.about == segment.step for s in session.header.plan):
+        usable, problem = False, "it has no rating"
+    text = (
+        f"Not usable: {problem}"
+        if not usable
+        else f"Usable, but {problem}"
+        if problem
+        else "Usable"
+    )
+    return SegmentVerdict(segment, verdict.label, usable, text)

@@ -1,0 +1,1 @@
+"""What a participant is taken through, and the runner that does it."""

@@ -1,0 +1,12 @@
+"""The types of step. Each is a generator that yields screens and receives responses."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from physiolab.protocol.steps.image import ImageStep
+from physiolab.protocol.steps.question import QuestionStep
+from physiolab.protocol.steps.text import TextStep
+from physiolab.protocol.steps.video import VideoStep
+
+Step = Annotated[TextStep | ImageStep | VideoStep | QuestionStep, Field(discriminator="type")]

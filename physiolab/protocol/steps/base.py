@@ -1,0 +1,73 @@
+"""What all steps share."""
+
+from collections.abc import Generator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from physiolab.documents import Section
+from physiolab.protocol.screens import Response, Screen
+from physiolab.protocol.words import Words
+from physiolab.resources import shipped
+from physiolab.store.events import Ending
+
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+_SHIPPED = "shipped:"
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What a step needs from its protocol and plan."""
+
+    folder: Path
+    words: Words
+    stimuli: Mapping[str, str]
+    """The name by which the participant knows each step's stimulus."""
+
+
+@dataclass(frozen=True)
+class Result:
+    ending: Ending
+    answer: tuple[int, str] | None = None
+
+
+Play = Generator[Screen, Response, Result]
+
+
+class BaseStep(Section):
+    id: Name
+    block: Name | None = None
+    """Neighbouring blocks change places from one participant to the next."""
+    condition: Name | None = None
+    """Makes the step a segment. Never shown to the participant."""
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The media that the step may show, by the key that names each."""
+        return {}
+
+    @property
+    def stimulus(self) -> str | None:
+        return None
+
+    @property
+    def rates(self) -> str | None:
+        """The step that this one asks about."""
+        return None
+
+    def variant(self, turn: int) -> Self:
+        """The step as the `turn`-th group of participants gets it."""
+        return self
+
+    def play(self, stage: Stage) -> Play:
+        raise NotImplementedError
+
+
+def locate(folder: Path, file: str) -> Path:
+    if file.startswith(_SHIPPED):
+        return shipped("stimuli") / file.removeprefix(_SHIPPED)
+    # A protocol written on Windows works elsewhere too.
+    return folder / Path(file.replace("\\", "/")).expanduser()

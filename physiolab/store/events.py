@@ -1,0 +1,127 @@
+"""What happened in a session: one JSON record a line, with `t` in seconds since its start."""
+
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+
+from physiolab.errors import PhysiolabError
+from physiolab.store.files import AppendOnlyFile
+
+Outcome = Literal["complete", "withdrawn", "aborted", "interrupted"]
+Ending = Literal[
+    "timed", "answered", "stopped", "finished", "skipped", "repeated", "failed", "cut short"
+]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class _Event(Record):
+    t: float
+
+
+class Override(Record):
+    """A failed check that the operator chose to start with."""
+
+    check: str
+    found: str
+    reason: str
+
+
+class Start(_Event):
+    """Consent was given, or an interrupted session was taken up again."""
+
+    event: Literal["start"] = "start"
+    resumed: bool = False
+    overrides: tuple[Override, ...] = ()
+
+
+class Onset(_Event):
+    event: Literal["onset"] = "onset"
+    step: str
+    condition: str | None = None
+    stimulus: str | None = None
+    exposure: int = 1
+
+
+class Offset(_Event):
+    event: Literal["offset"] = "offset"
+    step: str
+    ending: Ending
+
+
+class Answer(_Event):
+    event: Literal["answer"] = "answer"
+    step: str
+    about: str
+    value: int
+    """The position on the scale, from 1."""
+    text: str
+
+
+class Pause(_Event):
+    event: Literal["pause"] = "pause"
+    reason: str
+
+
+class Unpause(_Event):
+    event: Literal["unpause"] = "unpause"
+
+
+class Note(_Event):
+    event: Literal["note"] = "note"
+    text: str
+
+
+class Close(_Event):
+    event: Literal["close"] = "close"
+    status: Outcome
+    reason: str = ""
+
+
+Event = Start | Onset | Offset | Answer | Pause | Unpause | Note | Close
+_EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])
+
+
+class EventLog:
+    """An event is with the operating system when `write` returns, and on disk moments later."""
+
+    def __init__(self, path: Path) -> None:
+        torn = path.exists() and path.read_bytes()[-1:] not in (b"", b"\n")
+        self._file = AppendOnlyFile(path)
+        self._syncing: threading.Thread | None = None
+        if torn:
+            self._file.append(b"\n")
+
+    def write(self, event: Event) -> None:
+        self._file.append(event.model_dump_json(exclude_none=True).encode() + b"\n")
+        # In the background, because a slow disk must not delay the next stimulus.
+        self._syncing = threading.Thread(target=self._sync_after, args=(self._syncing,))
+        self._syncing.start()
+
+    def close(self) -> None:
+        if self._syncing:
+            self._syncing.join()
+        self._file.close()
+
+    def _sync_after(self, earlier: threading.Thread | None) -> None:
+        if earlier:
+            earlier.join()
+        self._file.sync()
+
+
+def read_events(path: Path) -> Iterator[Event]:
+    """The events of a log. A line that a crash cut short is passed over."""
+    lines = path.read_bytes().splitlines() if path.exists() else []
+    for number, line in enumerate(lines, 1):
+        try:
+            yield _EVENT.validate_json(line)
+        except ValidationError as error:
+            if error.errors()[0]["type"] != "json_invalid":
+                raise PhysiolabError(
+                    f"Line {number} of {path} is no event. Restore the file from a backup."
+                ) from None

@@ -1,0 +1,60 @@
+"""Ways of writing a file that survive a crash."""
+
+import os
+from pathlib import Path
+
+
+class AppendOnlyFile:
+    """Unbuffered, so that what was appended outlives a killed process."""
+
+    def __init__(self, path: Path, *, new: bool = False) -> None:
+        self._file = path.open("xb" if new else "ab", buffering=0)
+        self._failure: OSError | None = None
+
+    def append(self, data: bytes) -> None:
+        """After one failure every call fails: what followed a cut record could not be read."""
+        if self._failure:
+            raise self._failure
+        rest = memoryview(data)
+        try:
+            # A filling disk takes part of a write without complaint; the next attempt raises.
+            while rest:
+                rest = rest[self._file.write(rest) :]
+        except OSError as error:
+            self._failure = error
+            raise
+
+    def sync(self) -> None:
+        """Make what was appended outlive a power cut too."""
+        os.fsync(self._file.fileno())
+
+    def close(self) -> None:
+        with self._file:
+            self.sync()
+
+
+def append_synced(path: Path, data: bytes, *, new: bool = False) -> None:
+    file = AppendOnlyFile(path, new=new)
+    try:
+        file.append(data)
+    finally:
+        file.close()
+
+
+def replace_whole(path: Path, data: bytes) -> None:
+    """Readers see the old content or the new, never a part."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        append_synced(draft, data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def unused_path(folder: Path, stem: str, suffix: str = "") -> Path:
+    """`stem`, or `stem.2`, `stem.3`, ... where that is taken."""
+    path, number = folder / f"{stem}{suffix}", 1
+    while path.exists():
+        number += 1
+        path = folder / f"{stem}.{number}{suffix}"
+    return path

@@ -1,0 +1,79 @@
+"""The stretches of a session that have a condition, and the rules that label them."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from physiolab.documents import Section
+from physiolab.store.events import Answer, Ending, Event, Offset, Onset, Pause, Start, Unpause
+
+
+@dataclass
+class Segment:
+    step: str
+    condition: str
+    stimulus: str | None
+    exposure: int
+    start: float
+    end: float
+    ending: Ending = "cut short"
+    pauses: list[tuple[float, float]] = field(default_factory=list)
+    answer: Answer | None = None
+
+    @property
+    def seconds(self) -> float:
+        return self.end - self.start
+
+
+class LabelRule(Section):
+    """Takes a label from the answer about a segment, or from its condition."""
+
+    answers: dict[str, tuple[int, ...]] = Field(default_factory=dict)
+    conditions: tuple[str, ...] = ()
+
+    @model_validator(mode="after")
+    def _one_class_each(self) -> Self:
+        values = [value for group in self.answers.values() for value in group]
+        if len(set(values)) < len(values):
+            raise ValueError("an answer stands in two classes. Keep it in one.")
+        return self
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.conditions or tuple(self.answers)
+
+    def label(self, segment: Segment) -> str | None:
+        if self.conditions:
+            found = segment.condition.casefold()
+            return next((name for name in self.conditions if name.casefold() == found), None)
+        value = segment.answer.value if segment.answer else None
+        return next((name for name, group in self.answers.items() if value in group), None)
+
+
+def find_segments(events: Iterable[Event]) -> list[Segment]:
+    """An answer belongs to the latest showing of the step that it is about."""
+    segments: list[Segment] = []
+    running: dict[str, Segment] = {}
+    for event in events:
+        if isinstance(event, Onset) and event.condition:
+            running[event.step] = Segment(
+                event.step, event.condition, event.stimulus, event.exposure, event.t, event.t
+            )
+            segments.append(running[event.step])
+        elif isinstance(event, Offset) and (segment := running.pop(event.step, None)):
+            segment.end, segment.ending = event.t, event.ending
+        elif isinstance(event, Pause):
+            for segment in running.values():
+                segment.pauses.append((event.t, math.inf))
+        elif isinstance(event, Unpause):
+            for segment in (s for s in running.values() if s.pauses):
+                segment.pauses[-1] = (segment.pauses[-1][0], event.t)
+        elif isinstance(event, Start):
+            running.clear()
+        elif isinstance(event, Answer):
+            for segment in [s for s in segments if s.step == event.about][-1:]:
+                segment.answer = event
+    return segments

@@ -1,0 +1,127 @@
+"""A session's folder, written."""
+
+import shutil
+import tempfile
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from physiolab.errors import PhysiolabError
+from physiolab.signals import Signal
+from physiolab.store import session as files
+from physiolab.store.events import Answer, Event, EventLog, Note, Offset
+from physiolab.store.files import append_synced, unused_path
+from physiolab.store.segments import find_segments
+from physiolab.store.session import Session, SessionHeader
+from physiolab.store.spreadsheet import csv_bytes
+from physiolab.store.study import Study
+from physiolab.store.xdf import XdfWriter
+
+_LABEL_COLUMNS = "participant,step,condition,stimulus,exposure,start,end,answer,label,provenance"
+
+
+class SessionWriter:
+    """The only writer of a session's events and labels, for as long as it holds the lock."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = FileLock(path / files.LOCK, thread_local=False)
+        try:
+            # A reader that only asks whether the session is being recorded lets go at once.
+            self._lock.acquire(timeout=0.2)
+        except Timeout:
+            raise PhysiolabError(
+                f"Another copy of physiolab is recording into {path}. Use that one."
+            ) from None
+        self.before = Session(path)
+        self.events = list(self.before.events)
+        self._log = EventLog(path / files.EVENTS)
+
+    @classmethod
+    def create(cls, study: Study, header: SessionHeader, protocol_text: str) -> Self:
+        draft = _draft(study, header)
+        append_synced(draft / files.PROTOCOL, protocol_text.encode())
+        return cls(_publish(draft, study.session_path(header.participant)))
+
+    def signals_path(self) -> Path:
+        return unused_path(self.path, files.SIGNALS, ".xdf")
+
+    def resume_time(self) -> float:
+        """Session time now. The clock may have restarted, so the calendar bridges the break."""
+        since = (datetime.now(UTC) - self.before.header.started).total_seconds()
+        return max(since, self.before.seconds + 2.0)
+
+    def write(self, event: Event) -> None:
+        self._log.write(event)
+        self.events.append(event)
+        if rows := _label_rows(self.before.header, self.events):
+            with (self.path / files.LABELS).open("ab") as file:
+                file.write(rows)
+
+    def close(self) -> None:
+        try:
+            self._log.close()
+        finally:
+            self._lock.release()
+
+
+def store_imported(
+    study: Study, header: SessionHeader, signals: Iterable[Signal], events: Sequence[Event]
+) -> Session:
+    """Write a whole session at once. It appears in the study only when it is complete."""
+    draft = _draft(study, header)
+    try:
+        writer = XdfWriter(draft / f"{files.SIGNALS}.xdf")
+        for signal in signals:
+            writer.write_offset(signal.stream, 0.0, 0.0)
+            writer.write_samples(signal.stream, signal.times, signal.values)
+        writer.close()
+        lines = "".join(event.model_dump_json(exclude_none=True) + "\n" for event in events)
+        append_synced(draft / files.EVENTS, lines.encode())
+    except OSError:
+        shutil.rmtree(draft)
+        raise
+    return Session(_publish(draft, study.session_path(header.participant)))
+
+
+def add_note(session: Path, note: Note) -> None:
+    log = EventLog(session / files.NOTES)
+    log.write(note)
+    log.close()
+
+
+def _draft(study: Study, header: SessionHeader) -> Path:
+    study.sessions_folder.mkdir(parents=True, exist_ok=True)
+    # Readable by its owner only, and hidden from listings by the dot.
+    draft = Path(tempfile.mkdtemp(prefix=".", dir=study.sessions_folder))
+    append_synced(draft / files.HEADER, header.model_dump_json(indent=2).encode())
+    append_synced(draft / files.LABELS, csv_bytes([_LABEL_COLUMNS.split(",")]))
+    return draft
+
+
+def _publish(draft: Path, wanted: Path) -> Path:
+    while True:
+        path = unused_path(wanted.parent, wanted.name)
+        try:
+            return draft.rename(path)
+        except OSError:
+            # Another copy of the app may have taken the name in the same instant.
+            if not path.exists():
+                raise
+
+
+def _label_rows(header: SessionHeader, events: Sequence[Event]) -> bytes:
+    """The line for labels.csv, if the last event has just given a segment its label."""
+    last = events[-1]
+    if not isinstance(last, Offset if header.labels.conditions else Answer):
+        return b""
+    step = last.about if isinstance(last, Answer) else last.step
+    rows = []
+    for s in [s for s in find_segments(events) if s.step == step][-1:]:
+        what = [header.participant, s.step, s.condition, s.stimulus, s.exposure]
+        label = [s.answer.value if s.answer else None, header.labels.label(s), header.provenance]
+        rows.append([*what, round(s.start, 3), round(s.end, 3), *label])
+    return csv_bytes(rows)

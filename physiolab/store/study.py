@@ -1,0 +1,120 @@
+"""A study: a folder of sessions and models, with the lab's sensor settings."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from physiolab.errors import PhysiolabError, explain
+from physiolab.store.events import Record
+from physiolab.store.files import replace_whole
+from physiolab.store.session import Session
+
+MODEL_FILE = "model.zip"
+_CODE = re.compile(r"[^\W_][\w-]{0,63}")
+
+
+class StudySettings(Record):
+    format: int = 1
+    protocol: str | None = None
+    devices: tuple[str, ...] = ()
+    lab_network: bool = False
+    publish_markers: bool = False
+
+
+@dataclass(frozen=True)
+class Listing:
+    sessions: list[Session]
+    unreadable: list[str]
+    """Why each folder that is missing from `sessions` could not be opened."""
+
+
+@dataclass(frozen=True)
+class Study:
+    """Nothing is created until there is something to store."""
+
+    path: Path
+
+    @property
+    def sessions_folder(self) -> Path:
+        return self.path / "sessions"
+
+    @property
+    def models_folder(self) -> Path:
+        return self.path / "models"
+
+    def session_path(self, participant: str) -> Path:
+        # The prefix keeps codes such as AUX or CON from being device names on Windows.
+        return self.sessions_folder / f"session-{participant}"
+
+    def require(self) -> "Study":
+        if not self.path.is_dir():
+            raise PhysiolabError(f"There is no study at {self.path}. Check the folder's name.")
+        return self
+
+    def listing(self) -> Listing:
+        """The sessions, oldest first. A damaged one does not hide the others."""
+        sessions, unreadable = [], []
+        for folder in sorted(self.sessions_folder.glob("[!.]*/")):
+            try:
+                session = Session(folder)
+                _ = session.status
+                sessions.append(session)
+            except (PhysiolabError, OSError) as error:
+                unreadable.append(explain(error))
+        return Listing(sorted(sessions, key=lambda s: s.header.started), unreadable)
+
+    def sessions(self, participant: str | None = None) -> list[Session]:
+        wanted = participant and participant.casefold()
+        return [s for s in self.listing().sessions if wanted in (None, s.participant.casefold())]
+
+    def models(self) -> list[Path]:
+        """The saved models, newest first."""
+        found = self.models_folder.glob(f"*/{MODEL_FILE}")
+        return sorted(found, key=lambda path: path.stat().st_mtime, reverse=True)
+
+    def settings(self) -> StudySettings:
+        path = self.path / "study.json"
+        if not path.is_file():
+            return StudySettings()
+        try:
+            return StudySettings.model_validate_json(path.read_bytes())
+        except ValidationError:
+            raise PhysiolabError(
+                f"{path} is damaged. Delete it and choose the sensors again; no session is lost."
+            ) from None
+
+    def save_settings(self, settings: StudySettings) -> None:
+        self.path.mkdir(parents=True, exist_ok=True)
+        replace_whole(self.path / "study.json", settings.model_dump_json(indent=2).encode())
+
+
+def known_spelling(code: str, sessions: list[Session]) -> str:
+    """P01 and p01 are one person; told apart, they would be tested on each other."""
+    known = (session.participant for session in sessions)
+    return next((other for other in known if other.casefold() == code.casefold()), code)
+
+
+def participant_code(text: str) -> str:
+    code = unicodedata.normalize("NFC", text.strip())
+    if not _CODE.fullmatch(code):
+        raise PhysiolabError(
+            f"{text!r} cannot be a participant code. Use up to 64 letters, digits, - and _, such "
+            "as P07, and never a name."
+        )
+    return code
+
+
+def participant_number(code: str, sessions: list[Session]) -> int:
+    """The number in the code, or else the participant's place in the study."""
+    digits = re.findall(r"\d+", code)
+    return int(digits[-1]) if digits else len({session.participant for session in sessions}) + 1
+
+
+def next_code(sessions: list[Session]) -> str:
+    """One more than the highest code so far: P08 after P07."""
+    found = (re.fullmatch(r"(.*?)(\d+)", session.participant) for session in sessions)
+    last = max((match for match in found if match), key=lambda m: int(m[2]), default=None)
+    return f"{last[1]}{int(last[2]) + 1:0{len(last[2])}}" if last else "P01"

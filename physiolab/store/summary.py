@@ -1,0 +1,83 @@
+"""What a session holds, in figures."""
+
+from physiolab.signals import Signal
+from physiolab.signals.gaps import Gap, find_gaps, rate_of
+from physiolab.store.events import Ending, Record
+from physiolab.store.session import Provenance, Session
+
+
+class StreamSummary(Record):
+    name: str
+    kind: str
+    channels: tuple[str, ...]
+    unit: str
+    rate: float
+    samples: int
+    gaps: int
+    gap_seconds: float
+
+
+class SegmentSummary(Record):
+    step: str
+    condition: str
+    stimulus: str | None
+    exposure: int
+    start: float
+    seconds: float
+    ending: Ending
+    answer: int | None
+    label: str | None
+
+
+class SessionSummary(Record):
+    participant: str
+    status: str
+    provenance: Provenance
+    simulated: bool
+    path: str
+    streams: list[StreamSummary]
+    segments: list[SegmentSummary]
+
+
+def session_gaps(session: Session, signal: Signal) -> list[Gap]:
+    """Includes a sensor that fell silent for good before the session ended."""
+    return find_gaps(signal, (0.0, session.seconds))
+
+
+def summarise(session: Session) -> SessionSummary:
+    return SessionSummary(
+        participant=session.participant,
+        status=session.status,
+        provenance=session.header.provenance,
+        simulated=session.header.provenance == "simulated",
+        path=str(session.path),
+        streams=[_stream(session, signal) for signal in session.signals],
+        segments=[
+            SegmentSummary(
+                step=s.step,
+                condition=s.condition,
+                stimulus=s.stimulus,
+                exposure=s.exposure,
+                start=s.start,
+                seconds=s.seconds,
+                ending=s.ending,
+                answer=s.answer.value if s.answer else None,
+                label=session.label(s),
+            )
+            for s in session.segments
+        ],
+    )
+
+
+def _stream(session: Session, signal: Signal) -> StreamSummary:
+    stream, gaps = signal.stream, session_gaps(session, signal)
+    return StreamSummary(
+        name=stream.name,
+        kind=stream.kind,
+        channels=stream.channels,
+        unit=stream.unit,
+        rate=round(rate_of(signal), 2) if stream.continuous else 0.0,
+        samples=len(signal),
+        gaps=len(gaps),
+        gap_seconds=sum(gap.seconds for gap in gaps),
+    )

@@ -1,0 +1,141 @@
+"""Tables as people save them: any common separator, a title line, empty rows, decimal commas."""
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from physiolab.errors import PhysiolabError
+from physiolab.signals import Array
+
+MAX_BYTES = 2_000_000_000
+_HEAD_BYTES = 1_000_000
+_HEADER_WITHIN_LINES = 50
+_MISSING = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns are asked for in lower case. The frame's index is the line number in the file."""
+
+    path: Path
+    frame: pd.DataFrame
+    spelling: dict[str, str]
+    decimal: str
+
+    def text(self, column: str) -> list[str]:
+        cells = self.frame[column].fillna("").astype(str).str.strip()
+        self.require(column, (cells != "").to_numpy(), "but it must be filled in")
+        return cells.tolist()
+
+    def numbers(self, column: str) -> Array:
+        """A column as floats, with NaN for an empty cell."""
+        cells = self.frame[column]
+        if pd.api.types.is_numeric_dtype(cells):
+            return cells.to_numpy(float)
+        text = cells.astype("string").str.strip().str.replace("−", "-")
+        text = text.mask(text.isin(_MISSING))
+        if self.decimal == ",":
+            self.require(
+                column,
+                ~text.str.contains(".", regex=False).fillna(False).to_numpy(bool),
+                "but other numbers have a decimal comma. Save them all in one way, without "
+                "thousands separators",
+            )
+            text = text.str.replace(",", ".")
+        values = pd.to_numeric(text, errors="coerce").to_numpy(float, na_value=np.nan)
+        self.require(column, ~np.isnan(values) | text.isna().to_numpy(), "which is no plain number")
+        return values
+
+    def require(self, column: str, holds: Array, complaint: str) -> None:
+        """Refuse the table at the first row for which `holds` is false."""
+        if not holds.all():
+            row = int(np.argmin(holds))
+            cell = self.frame[column].iloc[row]
+            found = "empty" if pd.isna(cell) else f"'{str(cell)[:40]}'"
+            raise PhysiolabError(
+                f"{self.path.name}, line {self.frame.index[row]}: {self.spelling[column]} is "
+                f"{found}, {complaint}."
+            )
+
+
+def read_table(
+    path: Path, is_header: Callable[[list[str]], bool], expected: str, text: Sequence[str] = ()
+) -> Table:
+    """Read from the first line whose lower-case names satisfy `is_header`.
+
+    `expected` describes that line for the error message. Columns named in `text` are never read
+    as numbers, so that the code 007 stays 007.
+    """
+    if path.stat().st_size > MAX_BYTES:
+        raise PhysiolabError(f"{path.name} is larger than 2 GB. Split it into shorter files.")
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            head = file.read(_HEAD_BYTES).split("\n")
+        line, separator, titles = _find_header(path, head, is_header, expected)
+        spelling = _names(path, titles)
+        body = "\n".join(head[line + 1 :])
+        decimal = "," if re.search(r'"-?\d+,\d+"' if separator == "," else r"\d,\d", body) else "."
+        frame = _read_rows(path, line, separator, decimal, titles, text)
+    except UnicodeDecodeError:
+        raise PhysiolabError(f"{path.name} is not UTF-8 text. Save it as CSV UTF-8.") from None
+    except (pd.errors.ParserError, csv.Error) as error:
+        raise PhysiolabError(f"{path.name} cannot be read as a table: {error}") from None
+    frame = frame[list(spelling)].set_axis(frame.index + line + 2).dropna(how="all")
+    if frame.empty:
+        raise PhysiolabError(f"{path.name} has a header but no rows.")
+    return Table(path, frame, spelling, decimal)
+
+
+def _find_header(
+    path: Path, lines: list[str], is_header: Callable[[list[str]], bool], expected: str
+) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(lines[:_HEADER_WITHIN_LINES]):
+        for separator in ",;\t|":
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            titles = [cell.strip() for cell in cells]
+            if len(titles) > 1 and is_header([title.casefold() for title in titles]):
+                return number, separator, titles
+    raise PhysiolabError(f"{path.name} has no header line with {expected}.")
+
+
+def _names(path: Path, titles: list[str]) -> dict[str, str]:
+    """Columns without a title are a spreadsheet's padding or a saved row index."""
+    spelling: dict[str, str] = {}
+    for title in filter(None, titles):
+        if title.casefold() in spelling:
+            raise PhysiolabError(f"{path.name} has two columns named {title}. Rename one.")
+        spelling[title.casefold()] = title
+    return spelling
+
+
+def _read_rows(
+    path: Path, line: int, separator: str, decimal: str, titles: list[str], text: Sequence[str]
+) -> pd.DataFrame:
+    names = [title.casefold() or f"untitled {i}" for i, title in enumerate(titles)]
+    with path.open(encoding="utf-8-sig") as file, warnings.catch_warnings():
+        # A column of mixed content is reported by `Table.numbers`, with its line.
+        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+        for _ in range(line + 1):
+            file.readline()
+        # A first row as wide as the header lets pandas take shorter and longer ones after it.
+        rows = io.StringIO(separator * (len(names) - 1) + "\n" + file.read())
+        frame = pd.read_csv(
+            rows,
+            sep=separator,
+            decimal=decimal,
+            names=names,
+            usecols=range(len(names)),
+            dtype=dict.fromkeys(text, str),
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            keep_default_na=False,
+            na_values={name: [""] if name in text else _MISSING for name in names},
+        )
+    return frame.iloc[1:].reset_index(drop=True)

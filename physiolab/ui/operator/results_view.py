@@ -1,0 +1,92 @@
+"""A training run's scores."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from physiolab.analysis.results import Results
+from physiolab.ui.operator.plots.confusion import ConfusionMatrix
+from physiolab.ui.operator.plots.plot import Legend, Plot
+from physiolab.ui.operator.widgets import Card, Part, Table, column, heading, row, say
+from physiolab.ui.text import label
+
+
+class Figure(Card):
+    def __init__(self) -> None:
+        self.name, self.value, self.detail = (
+            label(role="muted"),
+            label(role="figure"),
+            label(role="muted"),
+        )
+        super().__init__(column(self.name, self.value, self.detail, spacing=2))
+
+    def show_figure(self, name: str, value: str, detail: str) -> None:
+        for widget, text in ((self.name, name), (self.value, value), (self.detail, detail)):
+            widget.setText(text)
+
+
+class ResultsView(QWidget):
+    def __init__(self, *actions: Part) -> None:
+        super().__init__()
+        self.results: Results | None = None
+        self.verdict, self.caveat = (
+            label(role="heading", wrap=True),
+            label(role="caveat", wrap=True),
+        )
+        self.method = label(role="muted", wrap=True)
+        self.accuracy, self.baseline, self.auc, self.data = Figure(), Figure(), Figure(), Figure()
+        self.confusion, self._legend = ConfusionMatrix(), Legend()
+        self.roc = Plot("False positive rate", "True positive rate")
+        self.roc.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.02)
+        self.roc.addItem(
+            pg.PlotCurveItem([0, 1], [0, 1], pen=pg.mkPen("#8a919c", style=Qt.PenStyle.DashLine))
+        )
+        self.left_out = Table("Left out", "Segment", "Why")
+        self._left_out_card = Card(self.left_out)
+        self._left_out_card.setMaximumHeight(132)
+        figures = row(
+            *((f, 1) for f in (self.accuracy, self.baseline, self.auc, self.data)), spacing=12
+        )
+        charts = row(
+            (Card(heading("Confusion matrix"), (self.confusion, 1)), 1),
+            (Card(row(heading("ROC curve"), None, self._legend), (self.roc, 1)), 1),
+            spacing=12,
+        )
+        summary = Card(
+            row((column(self.verdict, self.method, spacing=2), 1), *actions), self.caveat
+        )
+        self.setLayout(column(summary, figures, (charts, 1), self._left_out_card, spacing=12))
+
+    def show_results(self, results: Results) -> None:
+        self.results, recipe = results, results.recipe
+        self.verdict.setText(results.verdict)
+        self.method.setText(
+            f"{' and '.join(kind.words for kind in recipe.signals)}, {results.features} features, "
+            f"{recipe.window.placement} {recipe.window.seconds:g} s, {recipe.classifier.name}"
+        )
+        say(self.caveat, results.caveat)
+        interval = (
+            "95%: {:.0%} to {:.0%}".format(*results.interval)
+            if results.interval
+            else "not held out by person"
+        )
+        self.accuracy.show_figure(
+            "Held-out accuracy" if results.held_out else "Accuracy",
+            f"{results.accuracy:.1%}",
+            interval,
+        )
+        self.baseline.show_figure(
+            "Baseline", f"{results.baseline:.1%}", "always the commonest class"
+        )
+        self.auc.show_figure("Area under ROC", f"{results.auc:.2f}", "0.50 is chance")
+        self.data.show_figure("People", str(results.participants), f"{results.rows} windows")
+        self.confusion.show_counts(results.classes, results.confusion)
+        self.roc.show_curves(
+            [(np.array(c.false_positives), np.array(c.true_positives)) for c in results.roc]
+        )
+        self._legend.show_names([curve.label for curve in results.roc])
+        self.left_out.show_rows(
+            [[item.session, item.segment, item.reason] for item in results.left_out]
+        )
+        self._left_out_card.setVisible(bool(results.left_out))

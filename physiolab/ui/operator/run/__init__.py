@@ -1,0 +1,1 @@
+"""The Run tab: before, during and after a session."""

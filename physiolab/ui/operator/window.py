@@ -1,0 +1,134 @@
+"""The operator's window."""
+
+import signal
+import sys
+import traceback
+from functools import partial
+from pathlib import Path
+
+from platformdirs import user_documents_path
+from PySide6.QtCore import QSettings, QSize, Qt
+from PySide6.QtGui import QActionGroup, QCloseEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow
+
+from physiolab import __version__
+from physiolab.acquisition.devices.simulated import simulated_specs
+from physiolab.errors import PhysiolabError, explain
+from physiolab.store.session import HEADER
+from physiolab.store.study import Study
+from physiolab.ui.application import application
+from physiolab.ui.operator import theme
+from physiolab.ui.operator.dialogs import choose_folder, message
+from physiolab.ui.operator.lab import Lab, Launcher
+from physiolab.ui.operator.workspace import Workspace
+from physiolab.ui.participant.process import launch
+
+_THEMES = {"Follow the &system": "system", "&Light": "light", "&Dark": "dark"}
+
+
+def preferences() -> QSettings:
+    return QSettings(
+        QSettings.Format.IniFormat, QSettings.Scope.UserScope, "physiolab", "physiolab"
+    )
+
+
+class OperatorWindow(QMainWindow):
+    def __init__(self, study: Study, demo: bool = False, launcher: Launcher = launch) -> None:
+        super().__init__()
+        self._launcher, self._may_close = launcher, False
+        self.set_theme(str(preferences().value("theme", "system")))
+        application().styleHints().colorSchemeChanged.connect(self._follow_system)
+        self.workspace = self._open(study, demo)
+        self._build_menus()
+        self.resize((self.screen().availableSize() * 0.9).boundedTo(QSize(1500, 920)))
+
+    def open_study(self, folder: Path) -> None:
+        try:
+            if self.workspace.lab.running:
+                raise PhysiolabError("A session is running. Finish or abort it first.")
+            if (folder / HEADER).exists():
+                raise PhysiolabError(f"That is one session. Its study is {folder.parent.parent}.")
+            study = Study(folder)
+            study.settings()
+        except (PhysiolabError, OSError) as error:
+            message(self, "The study cannot be opened", explain(error))
+            return
+        self.workspace.release()
+        self.workspace = self._open(study, demo=False)
+
+    def set_theme(self, name: str) -> None:
+        self._theme = name
+        system_dark = application().styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = name == "dark" or (name == "system" and system_dark)
+        theme.apply_theme(application(), theme.DARK if dark else theme.LIGHT)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.workspace.lab.running and not self._may_close:
+            event.ignore()
+            text = (
+                "A session is running. If you quit, it is kept as interrupted and can be resumed."
+            )
+            message(self, "Quit physiolab", text, "Quit", self._quit)
+        else:
+            self.workspace.release()
+
+    def _quit(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def _follow_system(self) -> None:
+        self.set_theme(self._theme)
+
+    def _open(self, study: Study, demo: bool) -> Workspace:
+        workspace = Workspace(Lab(study, self._launcher, simulated_specs() if demo else ()), demo)
+        self.setCentralWidget(workspace)
+        self.setWindowTitle(f"{study.path.absolute()} – physiolab")
+        if not demo:
+            preferences().setValue("study", str(study.path.absolute()))
+        for problem in workspace.lab.start_problems:
+            message(self, "A sensor cannot be connected", problem)
+        return workspace
+
+    def _build_menus(self) -> None:
+        file = self.menuBar().addMenu("&File")
+        title = "Choose a study's folder, or an empty one for a new study"
+        file.addAction(
+            "&Open or create a study…",
+            QKeySequence.StandardKey.Open,
+            lambda: choose_folder(self, title, self.open_study),
+        )
+        file.addSeparator()
+        file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
+        view, themes = self.menuBar().addMenu("&View"), QActionGroup(self)
+        for words, name in _THEMES.items():
+            action = themes.addAction(view.addAction(words, partial(self._choose_theme, name)))
+            action.setCheckable(True)
+            action.setChecked(name == self._theme)
+        about = f"physiolab {__version__}\nMIT licence. A research tool, not a medical device."
+        self.menuBar().addMenu("Help").addAction(
+            "&About physiolab", lambda: message(self, "About", about)
+        )
+
+    def _choose_theme(self, name: str) -> None:
+        preferences().setValue("theme", name)
+        self.set_theme(name)
+
+
+def run_app(study: Study | None, demo: bool = False) -> int:
+    """Without a study, the last one is opened, or else one in the user's documents."""
+    app = application()
+    default = user_documents_path() / "physiolab" / "My study"
+    window = OperatorWindow(study or Study(Path(str(preferences().value("study", default)))), demo)
+    reported: set[str] = set()
+
+    def report(kind: type[BaseException], error: BaseException, trace: object) -> None:
+        # Once each, since an error in a timer would come back many times a second.
+        if (text := explain(error)) not in reported:
+            reported.add(text)
+            traceback.print_exception(error)
+            message(window, "physiolab", f"{text}\n\nAny recording goes on.")
+
+    sys.excepthook = report
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    window.showMaximized()
+    return app.exec()

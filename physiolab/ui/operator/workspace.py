@@ -1,0 +1,105 @@
+"""An open study: the five tabs, under a header that shows the state of the sensors."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QFrame, QStackedWidget, QTabBar, QWidget
+
+from physiolab.experiment.preparation import provenance_of
+from physiolab.store.session import Session
+from physiolab.ui.operator.devices_tab import DevicesTab
+from physiolab.ui.operator.dialogs import message
+from physiolab.ui.operator.lab import Lab
+from physiolab.ui.operator.live_tab import LiveTab
+from physiolab.ui.operator.run.tab import RunTab
+from physiolab.ui.operator.sessions_tab import SessionsTab
+from physiolab.ui.operator.train_tab import TrainTab
+from physiolab.ui.operator.widgets import column, heading, row, say
+from physiolab.ui.text import label
+
+_BADGES = {"real": "", "rehearsal": "Replayed signals", "simulated": "Simulated signals"}
+
+
+class Workspace(QWidget):
+    def __init__(self, lab: Lab, demo: bool) -> None:
+        super().__init__()
+        self.lab = lab
+        lab.setParent(self)
+        self.devices, self.run, self.sessions = DevicesTab(lab), RunTab(lab, demo), SessionsTab(lab)
+        self.train, self.live = TrainTab(lab), LiveTab(lab)
+        self.tabs, self._pages = QTabBar(expanding=False), QStackedWidget()
+        self._pages.setContentsMargins(12, 12, 12, 12)
+        pages = {
+            "Devices": self.devices,
+            "Run": self.run,
+            "Sessions": self.sessions,
+            "Train": self.train,
+            "Live": self.live,
+        }
+        for number, (name, page) in enumerate(pages.items(), 1):
+            self.tabs.addTab(name)
+            self._pages.addWidget(page)
+            QShortcut(QKeySequence(f"Ctrl+{number}"), self).activated.connect(
+                lambda page=page: self.go_to(page)
+            )
+        self.alarm = label(role="alarm", wrap=True)
+        self._badge, self._state = label(role="caveat"), label(role="muted")
+        header = QFrame()
+        header.setProperty("role", "header")
+        header.setLayout(
+            top := row(
+                self.tabs,
+                None,
+                self._badge,
+                self._state,
+                heading(lab.study.path.absolute().name),
+                spacing=16,
+            )
+        )
+        top.setContentsMargins(12, 0, 16, 0)
+        top.setAlignment(self._badge, Qt.AlignmentFlag.AlignVCenter)
+        self.setLayout(column(header, self.alarm, (self._pages, 1), spacing=0))
+        self.tabs.currentChanged.connect(self._pages.setCurrentIndex)
+        self.sessions.run_wanted.connect(self._run)
+        self.train.live_wanted.connect(self._watch)
+        lab.problem.connect(lambda text: message(self, "physiolab", text))
+        lab.ticked.connect(self._refresh)
+        self.go_to(self.run if lab.sensors.devices else self.devices)
+        self._refresh()
+
+    def go_to(self, page: QWidget) -> None:
+        self.tabs.setCurrentIndex(self._pages.indexOf(page))
+
+    def release(self) -> None:
+        self.train.cancel()
+        self.lab.close()
+
+    def _run(self, session: Session | None) -> None:
+        if not self.lab.running:
+            self.lab.put_away()
+            self.run.before.resume(session)
+        self.go_to(self.run)
+
+    def _watch(self, model: Path) -> None:
+        self.live.use_model(model)
+        self.go_to(self.live)
+
+    def _refresh(self) -> None:
+        lab, sensors = self.lab, self.lab.sensors
+        # Silent, since the participant must not hear it.
+        alarms = sensors.alarms() if lab.running else []
+        if lab.experiment and lab.experiment.fault:
+            alarms = [lab.experiment.fault]
+        if alarms and self.alarm.isHidden():
+            QApplication.alert(self.window())
+        say(self.alarm, "\n".join(alarms))
+        say(self._badge, _BADGES[provenance_of(sensors.streams)])
+        count = len(sensors.devices)
+        well = sum(device.state == "streaming" for device in sensors.devices.values())
+        text = (
+            f"{well} of {count} sensors sending"
+            if well < count
+            else f"{count} sensor{'s' * (count > 1)} sending"
+        )
+        say(self._state, text if count else "No sensors", "bad" if well < count else "muted")

@@ -1,0 +1,260 @@
+"""The participant's window: shows the runner's screen, and hands back what they do."""
+
+import math
+
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QGuiApplication,
+    QImage,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QResizeEvent,
+    QScreen,
+    QShortcut,
+)
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QVBoxLayout, QWidget
+
+from physiolab.clock import real_clock
+from physiolab.errors import PhysiolabError
+from physiolab.experiment.messages import Preview
+from physiolab.experiment.participant_side import ParticipantSide
+from physiolab.protocol.screens import Picture, Response, Scale, Screen, Text, Video
+from physiolab.protocol.steps.base import locate
+from physiolab.ui.participant.footer import Footer
+from physiolab.ui.participant.pages import ScalePage, TextPage
+from physiolab.ui.participant.stimulus_view import StimulusView
+from physiolab.ui.participant.style import style_sheet
+from physiolab.ui.readiness import OPERATOR_KEYS, Placement
+
+Key = Qt.Key
+_ACCEPT = (Key.Key_Space, Key.Key_Return, Key.Key_Enter)
+PARTICIPANT_KEYS = frozenset(
+    (*_ACCEPT, Key.Key_Left, Key.Key_Right, *range(Key.Key_1, Key.Key_9 + 1))
+)
+# The second half of a double click must not dismiss the next page unread.
+DEAF_SECONDS = 0.3
+_PREVIEW_SECONDS, _PREVIEW_WIDTH = 0.33, 480
+
+
+class ParticipantWindow(QWidget):
+    done = Signal()
+    """The operator has let go of the session."""
+
+    def __init__(self, side: ParticipantSide, placement: Placement) -> None:
+        super().__init__()
+        self.side, self.runner = side, side.runner
+        self.text, self.scale, self.stimulus = TextPage(), ScalePage(), StimulusView()
+        self.footer = Footer(self.runner.words)
+        self._placement = placement
+        self._monitor: QScreen | None = None
+        self._screen: Screen | None = None
+        self._paused = self._released = False
+        self._appeared_at = self._previewed_at = 0.0
+        self._pages = QStackedWidget()
+        for page in (self.text, self.scale, self.stimulus):
+            self._pages.addWidget(page)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        # No page may make the window grow beyond its monitor.
+        layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
+        layout.addWidget(self._pages, 1)
+        layout.addWidget(self.footer)
+        self.setWindowTitle("physiolab")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.footer.pressed.connect(lambda number: self._press(number, self.runner.clock()))
+        self.footer.left.connect(self._leave)
+        self.scale.chosen.connect(lambda: self.footer.buttons[0].setEnabled(True))
+        self.stimulus.first_frame.connect(self._appeared)
+        self.stimulus.ended.connect(
+            lambda whole: self._respond(Response("finished" if whole else "failed"))
+        )
+        QShortcut(QKeySequence(OPERATOR_KEYS), self).activated.connect(self._step_aside)
+        app = QGuiApplication.instance()
+        assert isinstance(app, QGuiApplication)
+        app.screenRemoved.connect(self.monitor_removed)
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._place()
+        self._timer.start(0)
+
+    def press_key(self, key: int, time: float) -> None:
+        focused = self.focusWidget()
+        if key in _ACCEPT and isinstance(focused, QPushButton) and focused.isVisible():
+            focused.click()
+        elif self.footer.asking or self._paused:
+            return
+        elif isinstance(self._screen, Scale) and key not in _ACCEPT:
+            steps = {Key.Key_Left.value: -1, Key.Key_Right.value: 1}
+            self.scale.choose(
+                max(1, self.scale.value + steps[key]) if key in steps else key - Key.Key_0
+            )
+        elif key in _ACCEPT and self.footer.buttons[0].property("role") == "main":
+            self._press(1, time)
+
+    def monitor_removed(self, monitor: QScreen) -> None:
+        """Qt would move the window onto the operator's monitor, and hide the alarm under it."""
+        if monitor is self._monitor:
+            self.runner.pause("The participant's monitor was unplugged. Plug it in, then go on.")
+            self.hide()
+
+    def release(self) -> None:
+        self._released = True
+        self._timer.stop()
+        self.stimulus.release()
+        self.close()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in PARTICIPANT_KEYS and not event.isAutoRepeat():
+            self.press_key(event.key(), self.runner.clock())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setStyleSheet(style_sheet(self.height()))
+        self.footer.setFixedHeight(round(self.height() * 0.115))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._released and self.runner.outcome is None:
+            event.ignore()
+            self.footer.ask_to_leave()
+
+    def _place(self) -> None:
+        monitors = QGuiApplication.screens()
+        if self._placement.monitor is None:
+            self.resize(monitors[0].availableSize().boundedTo(QSize(960, 600)))
+            self.showNormal()
+        else:
+            self._monitor = monitors[min(self._placement.monitor, len(monitors) - 1)]
+            self.setScreen(self._monitor)
+            self.setGeometry(self._monitor.geometry())
+            self.showFullScreen()
+        self.activateWindow()
+
+    def _step_aside(self) -> None:
+        self.runner.pause(f"Paused with {OPERATOR_KEYS}.")
+        self.hide()
+
+    def _tick(self) -> None:
+        runner = self.runner
+        keys = self.side.step()
+        self._follow()
+        for key in keys:
+            self.press_key(key.key, key.time)
+        if self.side.link.ended:
+            self.release()
+            self.done.emit()
+            return
+        left = (
+            math.inf
+            if runner.deadline is None or self._paused
+            else runner.deadline - runner.clock()
+        )
+        settled = real_clock() - max(self._previewed_at, self._appeared_at - 0.2) > _PREVIEW_SECONDS
+        if settled and left > 0.2:
+            self._idle_work()
+        self._timer.start(max(0, int(min(left, 0.005) * 1000)))
+
+    def _follow(self) -> None:
+        """Bring the window into line with the runner."""
+        runner, paused = self.runner, self.runner.paused is not None
+        if paused != self._paused:
+            self._paused = paused
+            self.stimulus.set_paused(paused)
+            if paused:
+                self._show_text(Text(runner.words.pause_title, runner.words.pause_text))
+            elif runner.outcome is None:
+                if self.isHidden():
+                    self._place()
+                if runner.screen is self._screen:
+                    self._bring_back(runner.screen)
+        if runner.screen is not self._screen and not paused:
+            self._screen = runner.screen
+            try:
+                self._present(runner.screen)
+            except (PhysiolabError, OSError):
+                self._respond(Response("failed"))
+
+    def _present(self, screen: Screen) -> None:
+        self.setFocus()
+        match screen:
+            case Video():
+                self._bring_back(screen)
+                self.stimulus.play(screen.path, screen.loop)
+                self.repaint()
+                return
+            case Picture():
+                self._bring_back(screen)
+                self.stimulus.show_picture(screen.path)
+            case Scale():
+                self.scale.show_scale(screen.question, screen.options)
+                self._bring_back(screen)
+            case _:
+                self._bring_back(screen)
+        if self.runner.outcome:
+            self.footer.dismiss()
+        self.repaint()
+        self._appeared()
+        if not isinstance(screen, Picture):
+            self.stimulus.clear()
+
+    def _bring_back(self, screen: Screen) -> None:
+        """Show the page and the buttons of `screen`, as they were."""
+        match screen:
+            case Text():
+                self._show_text(screen)
+            case Scale():
+                self._pages.setCurrentWidget(self.scale)
+                self.footer.offer((screen.confirm,), enabled=self.scale.value > 0)
+            case _:
+                self._pages.setCurrentWidget(self.stimulus)
+                self.footer.offer((screen.stop,) if isinstance(screen, Video) else ())
+
+    def _show_text(self, screen: Text) -> None:
+        self.text.show_text(screen.title, screen.text, centred=not screen.buttons)
+        self._pages.setCurrentWidget(self.text)
+        self.footer.offer(screen.buttons)
+
+    def _appeared(self) -> None:
+        self.runner.shown(self.runner.clock())
+        self._appeared_at = real_clock()
+
+    def _press(self, number: int, time: float) -> None:
+        if self.runner.onset is None or time < self.runner.onset:
+            return
+        match self._screen:
+            case Video():
+                self._respond(Response("stopped"), time)
+            case Scale() if self.scale.value:
+                self._respond(Response("answered", self.scale.value), time)
+            case Text(buttons=buttons) if (
+                buttons and real_clock() - self._appeared_at > DEAF_SECONDS
+            ):
+                self._respond(Response("answered", number), time)
+
+    def _respond(self, response: Response, time: float | None = None) -> None:
+        self.runner.respond(response, self.runner.clock() if time is None else time)
+        self._follow()
+
+    def _leave(self) -> None:
+        self.runner.stop("withdrawn", "The participant left the study.")
+        self._follow()
+
+    def _idle_work(self) -> None:
+        """While nothing is due: show the operator this screen, and get the next stimulus ready."""
+        self._previewed_at = real_clock()
+        scale = _PREVIEW_WIDTH / self.width()
+        image = QImage(self.size() * scale, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            painter.scale(scale, scale)
+            self.render(painter, QPoint())
+        self.side.link.offer(Preview(image.width(), image.height(), bytes(image.constBits())), 4)
+        if isinstance(self._screen, Video):
+            return
+        self.stimulus.resize(self._pages.size())
+        # Two ahead, because nothing is prepared while a clip plays.
+        for step in [step for step in self.runner.upcoming if step.files][:2]:
+            for file in step.files.values():
+                self.stimulus.prepare(
+                    locate(self.runner.setup.protocol.folder, file), step.type == "video"
+                )
