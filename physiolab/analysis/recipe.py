@@ -49,6 +49,8 @@ class Validation(Section):
 
 class Recipe(Section):
     name: str = "table"
+    measures: str = "state"
+    """What the ratings are of, for headings such as "Estimated boredom"."""
     signals: tuple[Kind, ...] = Field((Kind.EEG, Kind.GSR), min_length=1)
     seed: int = Field(1, ge=0)
     labels: LabelRule = LabelRule()

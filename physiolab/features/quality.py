@@ -82,10 +82,10 @@ def _eeg_contact(x: Array, rate: float) -> Contact:
     spectrum = np.fft.rfft(x - x.mean())
     hertz = np.fft.rfftfreq(len(x), 1 / rate)
     power = 2 * np.abs(spectrum) ** 2 / len(x) ** 2
+    if power[(hertz > 8) & (hertz < 45)].sum() > _NOISY_MICROVOLTS**2:
+        return Contact.NOISY
     hum = max(power[abs(hertz - mains) < 1.5].sum() for mains in (50, 60))
     if hum > _MAINS_MICROVOLTS**2:
         return Contact.MAINS
-    if power[(hertz > 8) & (hertz < 45)].sum() > _NOISY_MICROVOLTS**2:
-        return Contact.NOISY
     slow = np.fft.irfft(spectrum * ((hertz > 0.5) & (hertz < 8)), len(x))
     return Contact.BLINKS if np.abs(slow).max() > _BLINK_MICROVOLTS else Contact.GOOD

@@ -14,6 +14,7 @@ from physiolab.signals import Array, Kind, Signal, Stream
 from physiolab.store.files import AppendOnlyFile
 
 _MAGIC = b"XDF:"
+_SECTOR = 512
 _FILE_HEADER, _STREAM_HEADER, _SAMPLES, _CLOCK_OFFSET, _STREAM_FOOTER = 1, 2, 3, 4, 6
 # This writer always gives a length in four bytes, and a stamp to every sample.
 _CHUNK = struct.Struct("<BIH")
@@ -171,17 +172,19 @@ class _Read:
             stamps, values = _decode_text(data, len(self.stream.channels))
         else:
             rows = np.frombuffer(data, _row_type(self.stream))
-            # After a power cut a file can end in zeros. The row before them may be cut too.
-            blank = np.flatnonzero(rows["stamp_bytes"] != 8)
-            rows = rows[: max(0, blank[0] - 1)] if len(blank) else rows
+            if (rows["stamp_bytes"] != 8).any():
+                raise ValueError("a sample has no stamp")
             stamps, values = rows["stamp"], np.ascontiguousarray(rows["values"])
-        times = stamps + np.repeat(self.offsets, self.counts)[: len(stamps)]
+        times = stamps + np.repeat(self.offsets, self.counts)
         return Signal(self.stream, np.maximum.accumulate(times), values)
 
 
 def read_xdf(path: Path) -> list[Signal]:
     """The streams of a file that `XdfWriter` wrote, in session time, wherever it was cut."""
-    data = memoryview(path.read_bytes())
+    whole = path.read_bytes()
+    # After a power cut, the last sectors may read as zeros that were never written.
+    last_sector = whole[(len(whole) - 1) // _SECTOR * _SECTOR :]
+    data = memoryview(whole if any(last_sector) else whole.rstrip(b"\0"))
     streams: dict[int, _Read] = {}
     try:
         for tag, content in _chunks(data):
@@ -212,10 +215,10 @@ def _chunks(data: memoryview) -> Iterator[tuple[int, memoryview]]:
     while position + _CHUNK.size <= len(data):
         width, length, tag = _CHUNK.unpack_from(data, position)
         end = position + 5 + length
-        if end > len(data) or (width != 4 and not any(data[position:])):
-            return
         if width != 4:
             raise ValueError(f"no chunk starts at byte {position}")
+        if end > len(data):
+            return
         yield tag, data[position + _CHUNK.size : end]
         position = end
 

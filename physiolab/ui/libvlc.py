@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import logging
 import os
 import sys
 from pathlib import Path
@@ -34,6 +35,8 @@ def libvlc() -> tuple[Any, Any]:
     options = ["--quiet", "--no-video-title-show", "--no-osd", "--no-spu", "--avcodec-hw=none"]
     # No subtitles or cover art are looked for, on disk or on the network.
     options += ["--no-sub-autodetect-file", "--no-metadata-network-access"]
+    # It logs what the error below says better.
+    logging.getLogger("vlc").disabled = True
     try:
         # Without the library python-vlc may raise, exit, or import well and fail at first use.
         import vlc

@@ -1,7 +1,7 @@
 """Labels and buttons whose text is never read as markup."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -24,3 +24,5 @@ def set_role(widget: QWidget, role: str) -> None:
         widget.setProperty("role", role)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
+        # Padding is taken from the style only on this event.
+        QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))

@@ -24,8 +24,8 @@ class Reading:
 class GroveLines:
     def __init__(self, bits: int) -> None:
         self._limit = 2**bits
-        self._unfinished = b"?"
-        """The port opens in the middle of a line, so the first is never a reading."""
+        self._unfinished = b""
+        self._joined_late = True
         self._heard_at: float | None = None
         self._in_doubt = False
         self._doubted: Reading | None = None
@@ -42,6 +42,9 @@ class GroveLines:
         self._heard_at = now
         *lines, rest = (self._unfinished + data).split(b"\n")
         self._unfinished = rest if len(rest) <= _LONGEST_LINE else b"?"
+        if lines and self._joined_late:
+            # The port opens in the middle of a line, so the first is never a reading.
+            self._joined_late, lines = False, lines[1:]
         return [reading for line in lines for reading in self._line(line.strip(b"\r "))]
 
     def _line(self, line: bytes) -> list[Reading]:

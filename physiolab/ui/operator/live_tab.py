@@ -36,7 +36,7 @@ from physiolab.ui.text import label
 if TYPE_CHECKING:
     from physiolab.live import Estimate, LiveEstimator
 
-_HISTORY_SECONDS = 120.0
+_HISTORY_SECONDS = 90.0
 _STALE_SECONDS = 1.5
 _BROWSE = "browse"
 
@@ -67,7 +67,8 @@ class LiveTab(QWidget):
         side.setFixedWidth(SIDE_WIDTH)
         for text in (self.state, self.probability):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        now = Card(None, self.state, self.probability, None)
+        self._caption = heading("")
+        now = Card(self._caption, None, self.state, self.probability, None)
         now.setFixedHeight(180)
         over_time = Card(row(heading("Over time"), None, self._legend), (self.history, 1))
         self._pages = QStackedWidget()
@@ -196,7 +197,10 @@ class LiveTab(QWidget):
             + ", …" * (len(card.trained_on) > 30),
         ]
         say(self.facts, "\n\n".join(lines))
-        self._legend.show_names(results.classes)
+        self._caption.setText(
+            f"Estimated {'state' if recipe.labels.conditions else recipe.measures}"
+        )
+        self._legend.show_names(results.classes[len(results.classes) == 2 :])
 
     def _feed(self, chunks: list[Signal]) -> None:
         if not self.estimator:
@@ -245,7 +249,8 @@ class LiveTab(QWidget):
         values = np.array(
             [blank if e.probabilities is None else e.probabilities for e in self.estimates]
         )
-        self.history.show_curves([(times, curve) for curve in values.T])
+        # Of two classes, one curve says it all.
+        self.history.show_curves([(times, curve) for curve in values.T[len(classes) == 2 :]])
         marks = self._marks if playback else self._lab.step_marks()
         self.history.show_marks(visible_marks(marks, now, _HISTORY_SECONDS))
 

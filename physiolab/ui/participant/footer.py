@@ -36,7 +36,7 @@ class Footer(QStackedWidget):
         asking.addWidget(self.stay)
         asking.addWidget(self.really_leave)
         self.leave.clicked.connect(self.ask_to_leave)
-        self.stay.clicked.connect(lambda: self.setCurrentIndex(0))
+        self.stay.clicked.connect(self._stay)
         self.really_leave.clicked.connect(self.left)
 
     @property
@@ -53,6 +53,12 @@ class Footer(QStackedWidget):
 
     def ask_to_leave(self) -> None:
         self.setCurrentIndex(1)
+        self.stay.setFocus()
+
+    def _stay(self) -> None:
+        # Or the focus would fall on "Leave", and the space bar with it.
+        self.window().setFocus()
+        self.setCurrentIndex(0)
 
     def dismiss(self) -> None:
         self.setCurrentIndex(0)

@@ -76,6 +76,8 @@ class StimulusView(QWidget):
     def clear(self) -> None:
         self._watch.stop()
         self._image, self._mailbox, self.frames, self._paused = QImage(), [], 0, False
+        # Repainting the window passes over an opaque child unless the child asks too.
+        self.update()
         if player := self._player:
             self._player = None
             self._stopping = [*(t for t in self._stopping if t.is_alive()), player.close()]

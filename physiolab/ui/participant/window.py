@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QGuiApplication,
@@ -122,7 +122,11 @@ class ParticipantWindow(QWidget):
     def _place(self) -> None:
         monitors = QGuiApplication.screens()
         if self._placement.monitor is None:
-            self.resize(monitors[0].availableSize().boundedTo(QSize(960, 600)))
+            # In a corner and on top, so that one person can watch both windows.
+            area = monitors[0].availableGeometry()
+            self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint)
+            self.resize(max(640, area.width() * 2 // 5), max(400, area.width() // 4))
+            self.move(area.bottomRight() - self.rect().bottomRight() - QPoint(24, 48))
             self.showNormal()
         else:
             self._monitor = monitors[min(self._placement.monitor, len(monitors) - 1)]

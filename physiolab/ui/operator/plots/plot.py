@@ -58,7 +58,8 @@ class Plot(pg.PlotWidget):
 
     def show_marks(self, marks: Sequence[Mark]) -> None:
         while len(self._marks) < len(marks):
-            options = {"position": 0.99, "anchors": [(0, 0), (0, 0)]}
+            top = 0.0 if self.getViewBox().yInverted() else 1.0
+            options = {"position": top, "anchors": [(0, 0), (0, 0)]}
             self._marks.append(pg.InfiniteLine(label=" ", labelOpts=options))
             self._style_mark(self._marks[-1])
             self.addItem(self._marks[-1], ignoreBounds=True)

@@ -1,0 +1,45 @@
+# Sets physiolab up in .venv on Windows, Python and VLC included, and then runs:
+#   setup.ps1 test [PYTEST OPTION]...   the tests
+#   setup.ps1 [ARGUMENT]...             physiolab with these arguments, such as `demo`
+$root = Split-Path -Parent $PSScriptRoot
+$venv = Join-Path $root ".venv"
+$python = Join-Path $venv "Scripts\python.exe"
+$constraints = Join-Path $PSScriptRoot "constraints.txt"
+
+function Assert-Success($what) {
+    if ($LASTEXITCODE -ne 0) { throw "$what failed." }
+}
+
+function Install-Program($id) {
+    winget install --exact --id $id --accept-package-agreements --accept-source-agreements
+    Assert-Success "Installing $id"
+    $env:Path = [Environment]::GetEnvironmentVariable("Path", "Machine") + ";" +
+        [Environment]::GetEnvironmentVariable("Path", "User")
+}
+
+function Test-Python {
+    if (-not (Get-Command py -ErrorAction SilentlyContinue)) { return $false }
+    py -3 -c "import sys; sys.exit(sys.version_info < (3, 11))"
+    return $LASTEXITCODE -eq 0
+}
+
+if (-not (Test-Path "$env:ProgramFiles\VideoLAN\VLC\libvlc.dll")) { Install-Program VideoLAN.VLC }
+
+$stamp = Join-Path $venv "installed"
+$wanted = (Get-FileHash (Join-Path $root "pyproject.toml"), $constraints).Hash -join " "
+if (-not (Test-Path $stamp) -or (Get-Content $stamp) -ne $wanted) {
+    if (-not (Test-Python)) { Install-Program Python.Python.3.12 }
+    py -3 -m venv $venv
+    Assert-Success "Creating $venv"
+    & $python -m pip install -q -c $constraints -e "$root[test]"
+    Assert-Success "Installing physiolab"
+    Set-Content $stamp $wanted
+}
+
+if ($args.Count -gt 0 -and $args[0] -eq "test") {
+    Set-Location $root
+    & $python -m pytest @($args | Select-Object -Skip 1)
+} else {
+    & $python -m physiolab @args
+}
+exit $LASTEXITCODE

@@ -1,0 +1,67 @@
+#!/bin/sh
+# Sets physiolab up in .venv on Debian, Ubuntu or macOS, system libraries included, and then runs:
+#   setup.sh test [PYTEST OPTION]...   the tests
+#   setup.sh [ARGUMENT]...             physiolab with these arguments, such as `demo`
+set -eu
+root=$(cd "$(dirname "$0")/.." && pwd)
+venv=$root/.venv
+
+LIBRARIES="ca-certificates libgl1 libegl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon0
+fonts-dejavu-core libvlc5 vlc-plugin-base libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1
+libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0"
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+apt_install() {
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
+missing_libraries() {
+    installed=$(dpkg-query -W -f '${db:Status-Abbrev}${Package} \n' | sed -n 's/^.i //p')
+    for library in $LIBRARIES; do
+        # Newer releases add t64 to some names.
+        echo "$installed" | grep -qx -e "$library " -e "${library}t64 " || echo "$library"
+    done
+}
+
+find_python() {
+    for candidate in python3 python3.13 python3.12 python3.11; do
+        if "$candidate" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+        then
+            echo "$candidate"
+            return
+        fi
+    done
+    return 1
+}
+
+if command -v apt-get >/dev/null; then
+    missing=$(missing_libraries)
+    # shellcheck disable=SC2086
+    [ -z "$missing" ] || apt_install $missing
+    find_python >/dev/null || apt_install python3 python3-venv
+    # Ubuntu 22.04's own Python is 3.10.
+    find_python >/dev/null || apt_install python3.11-venv
+elif command -v brew >/dev/null; then
+    [ -d /Applications/VLC.app ] || brew install --cask vlc
+    find_python >/dev/null || brew install python@3.12
+fi
+
+wanted=$(cat "$root/pyproject.toml" "$root/packaging/constraints.txt" | cksum)
+if [ "$(cat "$venv/installed" 2>/dev/null)" != "$wanted $root" ]; then
+    python=$(find_python) || { echo "physiolab needs Python 3.11 or later." >&2; exit 1; }
+    echo "Installing physiolab into $venv" >&2
+    "$python" -m venv "$venv"
+    "$venv/bin/python" -m pip install -q -c "$root/packaging/constraints.txt" -e "${root}[test]"
+    echo "$wanted $root" >"$venv/installed"
+fi
+
+if [ "${1:-}" = test ]; then
+    shift
+    cd "$root"
+    exec "$venv/bin/python" -m pytest "$@"
+fi
+exec "$venv/bin/physiolab" "$@"

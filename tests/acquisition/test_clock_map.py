@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import pyxdf
+from hypothesis import given
+from hypothesis import strategies as st
+
+from physiolab.acquisition.clock_map import ClockMap
+from tests.support.clocks import drifting_source
+from tests.support.devices import record
+
+
+def test_no_offset_grows_in_an_hour_at_the_wrong_rate(tmp_path):
+    """Field fault 4."""
+    packets, truth = drifting_source(3600)
+    (eeg,) = record(tmp_path / "s.xdf", packets, tick=1.0)
+    assert np.array_equal(eeg.values[:, 0], np.arange(len(truth)))
+    error = (eeg.times - truth)[256 * 5 :]
+    assert np.percentile(np.abs(error), 99.9) < 0.01
+    assert abs(error[:5000].mean() - error[-5000:].mean()) < 0.003
+    last = eeg.between(3592.0, 3599.0).values[:, 0].astype(int)
+    assert truth[last[[0, -1]]] == pytest.approx([3592.0, 3599.0], abs=0.015)
+
+
+@pytest.mark.parametrize("jump", [-3600.0, -0.4, 0.4, 3600.0])
+def test_a_step_of_the_wall_clock_moves_no_sample(tmp_path, jump):
+    """Field fault 3."""
+    packets, truth = drifting_source(40, delay=0.002, step=(20.02, jump))
+    (eeg,) = record(tmp_path / "s.xdf", packets)
+    error = np.abs(eeg.times - truth)
+    assert error.max() < 0.05
+    assert np.percentile(error, 98) < 0.01
+
+
+def test_the_file_keeps_the_devices_own_stamps(tmp_path):
+    packets, _ = drifting_source(3)
+    record(tmp_path / "s.xdf", packets)
+    (stream,), _ = pyxdf.load_xdf(
+        tmp_path / "s.xdf", synchronize_clocks=False, dejitter_timestamps=False
+    )
+    assert np.array_equal(stream["time_stamps"], np.concatenate([p.stamps for p in packets]))
+
+
+def test_an_arduinos_resonator_half_a_percent_off_is_followed(tmp_path):
+    packets, truth = drifting_source(120, drift=0.005, stamp_jitter=0, delay=0.002)
+    (eeg,) = record(tmp_path / "s.xdf", packets)
+    assert np.abs(eeg.times - truth)[256 * 12 :].max() < 0.005
+
+
+def test_a_backlog_keeps_its_times_and_a_stopped_clock_shows_its_gap(tmp_path):
+    packets, truth = drifting_source(30, delay=0.002)
+    held = [replace(p, arrival=13.0) if 10 < p.arrival < 13 else p for p in packets]
+    assert np.abs(record(tmp_path / "a.xdf", held)[0].times - truth).max() < 0.015
+    stopped = [replace(p, arrival=p.arrival + 20 * (p.arrival > 10)) for p in packets]
+    later = np.repeat([p.arrival > 10 for p in packets], 12)
+    assert np.abs(record(tmp_path / "b.xdf", stopped)[0].times - truth - 20 * later).max() < 0.015
+
+
+@given(st.lists(st.floats(-5, 5), min_size=1, max_size=60), st.integers(0, 99))
+def test_whatever_the_stamps_every_sample_comes_out_once_and_in_order(jumps, seed):
+    packets, truth = drifting_source(3, seed)
+    shifts, clock_map, placed = np.cumsum(np.resize(jumps, len(packets))), ClockMap(), []
+    for packet, shift in zip(packets, shifts, strict=True):
+        placed += clock_map.place(
+            replace(packet, stamps=packet.stamps + shift * (np.arange(12) > seed % 12))
+        )
+    placed += clock_map.settle(np.inf)
+    assert np.concatenate([p.values[:, 0] for p in placed]).tolist() == list(range(len(truth)))
+    assert all(np.isfinite(packet.offset) for packet in placed)

@@ -1,0 +1,123 @@
+import io
+import pickle
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from physiolab.analysis.classifiers import CATALOGUE
+from physiolab.analysis.classifiers.logistic import Logistic
+from physiolab.analysis.dataset import Dataset, build_dataset, no_progress
+from physiolab.analysis.evaluation import evaluate
+from physiolab.analysis.model import load_model
+from physiolab.analysis.predictor import Predictor
+from physiolab.analysis.recipe import load_recipe
+from physiolab.errors import PhysiolabError
+from physiolab.training import Request, train
+
+
+def table(values, labels, people):
+    names = tuple(f"f{i}" for i in range(values.shape[1]))
+    return Dataset(
+        names, values, np.array(labels), tuple(sorted(set(labels))), np.array(people, str)
+    )
+
+
+def scores(dataset, *settings):
+    return evaluate(dataset, load_recipe("boredom", settings), 1, no_progress)
+
+
+@parametrize_with_checks([classifier() for classifier in CATALOGUE.values()])
+def test_classifiers_are_scikit_learn_estimators(estimator, check):
+    check(estimator)
+
+
+def test_scores_are_scikit_learns_leave_one_group_out(demo):
+    data = build_dataset(demo, load_recipe("boredom"))
+    strong = data.labels == "strong"
+    p = cross_val_predict(
+        Logistic(1.0),
+        data.values,
+        strong,
+        groups=data.participants,
+        cv=LeaveOneGroupOut(),
+        method="predict_proba",
+    )[:, 1]
+    ours = scores(data)
+    assert (ours.accuracy, ours.auc) == pytest.approx(
+        (((p > 0.5) == strong).mean(), roc_auc_score(strong, p))
+    )
+    assert ours.interval[0] > ours.baseline
+
+
+def test_noise_scores_at_chance_and_is_seldom_called_better():
+    rng, people = np.random.default_rng(0), np.arange(56) // 2
+    runs = [scores(table(rng.normal(size=(56, 66)), ["a", "b"] * 28, people)) for _ in range(10)]
+    assert 0.45 < np.mean([run.accuracy for run in runs]) < 0.55
+    assert sum(run.interval[0] > run.baseline for run in runs) <= 1
+
+
+def test_features_that_only_tell_who_it_is_fool_kfold_but_not_the_default():
+    rng, people = np.random.default_rng(0), np.arange(200) // 10
+    values = rng.normal(size=(20, 40))[people] + rng.normal(0, 0.1, (200, 40))
+    data = table(values, ["ab"[p % 2] for p in people], people)
+    leaky, honest = scores(data, "validation.scheme=kfold"), scores(data)
+    assert (leaky.held_out, honest.held_out) == (False, True)
+    assert leaky.accuracy > 0.95
+    assert honest.interval[0] < 0.5
+
+
+@pytest.mark.parametrize(
+    ("values", "labels", "people", "message"),
+    [
+        (np.eye(4), "abab", "ppqq", "takes at least 3"),
+        (np.eye(4), "aaaa", "pqrs", "needs two classes"),
+        (np.full((4, 2), [1, np.nan]), "abab", "pqrs", "constant or missing"),
+    ],
+)
+def test_a_table_that_cannot_be_learnt_says_why(values, labels, people, message):
+    with pytest.raises(PhysiolabError, match=message):
+        scores(table(values, list(labels), list(people)))
+
+
+@pytest.mark.parametrize("name", ["iris", "diabetes", "ionosphere"])
+def test_logistic_scores_as_wekas_does(data, name):
+    weka = pd.read_csv(data / "expected/weka-accuracy.csv", index_col=0)
+    request = Request(
+        data / f"classifier-tables/{name}.csv", load_recipe(None, ["validation.repeats=10"])
+    )
+    assert 100 * train(request).results.accuracy == pytest.approx(
+        weka.loc["functions.Logistic", name], abs=2
+    )
+
+
+def test_a_saved_model_answers_as_the_fitted_one(demo):
+    data, model = build_dataset(demo, load_recipe("boredom")), load_model(demo.models()[0])
+    fitted = Predictor.fit(load_recipe("boredom"), data.values, (data.labels == "strong") * 1, 2)
+    assert np.array_equal(
+        model.predictor.probabilities(data.values), fitted.probabilities(data.values)
+    )
+    assert (len(model.card.trained_on), model.card.results.provenance) == (12, "simulated")
+
+
+def test_a_cut_foreign_or_pickled_model_is_refused_and_runs_nothing(demo, tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return (tmp_path / "ran").touch, ()
+
+    good, trap = demo.models()[0], io.BytesIO()
+    np.save(trap, np.array([Trap()], object))
+    with zipfile.ZipFile(good) as source, zipfile.ZipFile(tmp_path / "trap.zip", "w") as target:
+        for name in source.namelist():
+            target.writestr(name, trap.getvalue() if name == "prior.npy" else source.read(name))
+    (tmp_path / "cut.zip").write_bytes(good.read_bytes()[:-100])
+    (tmp_path / "pickle.zip").write_bytes(pickle.dumps(Trap()))
+    zipfile.ZipFile(tmp_path / "foreign.zip", "w").close()
+    for path in tmp_path.glob("*.zip"):
+        with pytest.raises(PhysiolabError, match="not a physiolab model"):
+            load_model(path)
+    assert not (tmp_path / "ran").exists()

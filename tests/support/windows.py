@@ -1,0 +1,89 @@
+"""Drives the real windows, as an operator and a participant would."""
+
+from PySide6.QtCore import Qt
+
+from physiolab.processes import Link, pipe
+from physiolab.protocol.screens import Scale
+from physiolab.ui.participant.process import open_window
+from physiolab.ui.participant.window import DEAF_SECONDS
+
+PATIENCE = 20_000
+
+
+class InProcess:
+    """The participant's real window, in the test's process so that it can be clicked."""
+
+    def __init__(self, setup, sensors, placement):
+        ours, theirs = pipe()
+        self.link, self._theirs = Link(ours), Link(theirs)
+        self.window = open_window(self._theirs, sensors.runner_end, setup, sensors.clock, placement)
+
+    def close(self):
+        self.window.runner.stop("interrupted")
+        self.window.release()
+        self.link.close()
+        self._theirs.close()
+
+
+class Driver:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+        self.space, self.lab = window.workspace, window.workspace.lab
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+    def click(self, button):
+        self.until(lambda: button.isVisible() and button.isEnabled())
+        self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+
+    def open(self, tab):
+        self.space.go_to(tab)
+        return tab
+
+    def check(self, name):
+        return next((c for c in self.space.run.before.checks if c.name == name), None)
+
+    def start(self, protocol, participant="P01"):
+        before = self.open(self.space.run).before
+        before.use_protocol(str(protocol))
+        before.participant.setText(participant)
+        before.reason.setText("no sound card")
+        self.click(before.start_button)
+
+    @property
+    def participant(self):
+        return self.lab.experiment.participant.window
+
+    def reach(self, step):
+        """Wait until `step` is on the participant's screen; None is the consent form."""
+        runner = self.participant.runner
+        self.until(lambda: (runner.current and runner.current.id) == step and runner.onset)
+
+    def read_and_press(self, step, button=0):
+        self.reach(step)
+        self.qtbot.wait(int(DEAF_SECONDS * 1000) + 50)
+        self.click(self.participant.footer.buttons[button])
+
+    def begin(self, protocol, participant="P01"):
+        self.start(protocol, participant)
+        self.read_and_press(None)
+        self.read_and_press("instructions")
+
+    def watch_and_stop(self, step, frames=5):
+        self.reach(step)
+        self.until(lambda: self.participant.stimulus.frames >= frames)
+        self.click(self.participant.footer.buttons[0])
+
+    def rate(self, value):
+        window = self.participant
+        self.until(lambda: isinstance(window.runner.screen, Scale))
+        assert window.scale.value == 0
+        assert not window.footer.buttons[0].isEnabled()
+        self.click(window.scale.options.button(value))
+        self.click(window.footer.buttons[0])
+
+    def session(self):
+        """Once it has ended and is on disk."""
+        self.until(lambda: self.lab.experiment.finished)
+        return self.lab.study.sessions()[-1]

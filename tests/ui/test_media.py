@@ -1,0 +1,84 @@
+import os
+import threading
+import time
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QSize
+
+from physiolab.errors import PhysiolabError
+from physiolab.resources import shipped
+from physiolab.ui.libvlc import libvlc
+from physiolab.ui.media import Player, check_clip, load_picture
+from tests.support.media import CIRCLE, CLIPS
+
+
+def test_the_shipped_stimuli():
+    folder = shipped("stimuli")
+    assert sum(path.stat().st_size for path in folder.glob("*.*")) <= 15e6
+    for name in ("chase", "marbles"):
+        facts = check_clip(folder / f"{name}.mp4")
+        assert facts.sound
+        assert facts.seconds >= 45
+    assert not check_clip(CIRCLE).sound
+    assert load_picture(folder / "cloud.jpg").width() == 1920
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b"junk" * 999,
+        CIRCLE.read_bytes()[:-40_000],
+        (CLIPS / "sound-only.mp4").read_bytes(),
+        b"#EXTM3U\nother.mp4\n",
+    ],
+    ids=["empty", "junk", "cut", "sound only", "playlist"],
+)
+def test_a_bad_clip_is_refused(tmp_path, content):
+    """Field fault 18."""
+    (tmp_path / "clip.mp4").write_bytes(content)
+    with pytest.raises(PhysiolabError, match=r"clip\.mp4"):
+        check_clip(tmp_path / "clip.mp4")
+
+
+@pytest.mark.parametrize("length", [0, 100, 100_000])
+def test_a_cut_picture_is_refused(tmp_path, length):
+    (tmp_path / "a.jpg").write_bytes((shipped("stimuli") / "cloud.jpg").read_bytes()[:length])
+    with pytest.raises(PhysiolabError, match="damaged"):
+        load_picture(tmp_path / "a.jpg")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pipe that has a path")
+def test_a_clip_that_is_slow_to_load_has_no_sound_before_its_picture(monkeypatch):
+    """Field fault 16. VLC hands sound over early, with the time at which it is to be heard."""
+    vlc, _ = libvlc()
+    frames, sounds, play = [], [], vlc.MediaPlayer.play
+
+    @vlc.CallbackDecorators.AudioPlayCb
+    def hear(_, samples, count, due):
+        sounds.append(time.perf_counter() + (due - vlc.libvlc_clock()) / 1e6)
+
+    def listen_and_play(player):
+        player.audio_set_callbacks(hear, None, None, None, None, None)
+        play(player)
+
+    def deliver_late():
+        with os.fdopen(writing, "wb") as pipe:
+            time.sleep(0.8)
+            pipe.write((CLIPS / "streamed.mkv").read_bytes())
+
+    monkeypatch.setattr(vlc.MediaPlayer, "play", listen_and_play)
+    reading, writing = os.pipe()
+    (sender := threading.Thread(target=deliver_late)).start()
+    began = time.perf_counter()
+    player = Player(
+        Path(f"/dev/fd/{reading}"), QSize(64, 48), lambda _: frames.append(time.perf_counter())
+    )
+    while not player.ended:
+        time.sleep(0.01)
+    player.close().join()
+    sender.join()
+    os.close(reading)
+    assert frames[0] - began > 0.8
+    assert sounds[0] > frames[0] - 0.01
