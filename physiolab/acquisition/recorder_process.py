@@ -14,7 +14,7 @@ from physiolab.acquisition.recorder import Recorder
 from physiolab.acquisition.spec import DeviceSpec
 from physiolab.acquisition.status import DeviceStatus
 from physiolab.clock import real_clock
-from physiolab.errors import explain
+from physiolab.errors import DeviceError, explain
 from physiolab.processes import Link
 from physiolab.signals import Signal
 
@@ -139,7 +139,12 @@ def _obey(message: object, recorder: Recorder, owner: Link, surroundings: Surrou
                 target=_search, args=(driver, owner, surroundings), daemon=True
             ).start()
         case PublishMarkers(on):
-            recorder.outlet = (recorder.outlet or MarkerOutlet(surroundings)) if on else None
+            try:
+                recorder.outlet = (recorder.outlet or MarkerOutlet(surroundings)) if on else None
+            except (DeviceError, RuntimeError) as error:
+                owner.send(
+                    SearchResult("lsl", [], f"Markers cannot be published. {explain(error)}")
+                )
         case Begin(path, origin, time):
             recorder.begin(path, origin, time)
         case End(time):

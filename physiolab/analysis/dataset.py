@@ -103,7 +103,7 @@ def judge(session: Session, extractor: Extractor) -> Iterator[Verdict]:
             )
         else:
             windows = [
-                WindowFeatures(end, None, "a pause")
+                WindowFeatures(end, None, "a pause in the window")
                 if any(
                     a < end and b > end - extractor.recipe.window.seconds for a, b in segment.pauses
                 )

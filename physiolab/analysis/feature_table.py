@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from physiolab.analysis.dataset import Dataset, Origin
+from physiolab.analysis.dataset import Dataset, LeftOut, Origin
 from physiolab.errors import PhysiolabError
 from physiolab.store.files import replace_whole
 from physiolab.store.session import Provenance
@@ -33,6 +33,8 @@ def read_features(path: Path) -> Dataset:
     # its label. In anyone else's, a column named `start` may well be a feature.
     ours = set(_ABOUT_ROW) <= set(table.spelling)
     columns = [c for c in table.spelling if c not in (_ABOUT_ROW if ours else text[:2])]
+    words = [column for column in columns if not table.has_numbers(column)]
+    columns = [column for column in columns if column not in words]
     if not columns:
         raise PhysiolabError(f"{path.name} has no feature column beside its label.")
     values = np.column_stack([table.numbers(column) for column in columns])
@@ -47,6 +49,12 @@ def read_features(path: Path) -> Dataset:
         classes=tuple(dict.fromkeys(labels)),
         participants=None if people is None else np.array(people),
         provenance=_provenance(path, set(table.text("provenance"))) if ours else "real",
+        left_out=[
+            LeftOut(
+                session=path.name, segment=table.spelling[c], reason="the column holds no numbers"
+            )
+            for c in words
+        ],
     )
 
 

@@ -1,5 +1,6 @@
 """The command line: parses, calls, prints."""
 
+import io
 import multiprocessing
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,9 @@ from physiolab.errors import PhysiolabError, explain
 
 def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A console that cannot show a participant's code must not stop the command.
+        sys.stdout.reconfigure(errors="backslashreplace")
     options = parse(sys.argv[1:] if arguments is None else arguments)
     try:
         return int(commands.COMMANDS[options.command](options))

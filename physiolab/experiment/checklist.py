@@ -58,15 +58,14 @@ def check_sensors(sensors: Sensors, recipe: Recipe) -> list[Check]:
         text = " ".join(dict.fromkeys(device.trouble for device in troubled))
         return [Check("Sensors", Level.PENDING if waiting else Level.FAILED, text)]
     try:
-        chosen = Extractor(recipe).choose(sensors.streams)
+        Extractor(recipe).choose(sensors.streams)
         arriving = Check("Sensors", Level.PASSED, f"{_kinds(sensors.streams)} arriving.")
     except MissingSignal as missing:
         arriving = Check("Sensors", Level.WARNING, f"The protocol needs {missing}.")
-        chosen = _what_can_serve(sensors.streams, recipe)
     return [
         arriving,
         _check_rates(sensors),
-        _check_contact(sensors, chosen),
+        check_contact(sensors, recipe),
         _check_clocks(sensors),
     ]
 
@@ -137,10 +136,10 @@ def _check_rates(sensors: Sensors) -> Check:
     )
 
 
-def _check_contact(sensors: Sensors, chosen: dict[Stream, list[int]]) -> Check:
+def check_contact(sensors: Sensors, recipe: Recipe) -> Check:
     """Only the channels that the recipe uses count, so loose ear electrodes stop nothing."""
     verdicts: dict[str, Contact] = {}
-    for stream, columns in chosen.items():
+    for stream, columns in _what_can_serve(sensors.streams, recipe).items():
         if signal := sensors.recent(stream, JUDGED_SECONDS):
             verdicts |= contact(signal, columns)
     if poor := [f"{name}: {verdict}" for name, verdict in verdicts.items() if not verdict.usable]:

@@ -4,8 +4,10 @@ import typing
 from dataclasses import replace
 
 from physiolab.acquisition.sensors import Sensors
+from physiolab.analysis.recipe import load_recipe
 from physiolab.clock import real_clock
 from physiolab.experiment import messages
+from physiolab.experiment.checklist import Level, check_contact
 from physiolab.experiment.wakefulness import Wakefulness
 from physiolab.processes import Link
 from physiolab.protocol.journal import Setup
@@ -34,6 +36,7 @@ class Experiment:
         self.finished = False
         """True once the session has ended and all of it is on disk."""
         self.wakefulness = Wakefulness()
+        self._recipe = load_recipe(setup.protocol.recipe)
         self._ended_at: float | None = None
         sensors.saved = None
 
@@ -54,6 +57,11 @@ class Experiment:
         if self.sensors.saved and self.sensors.saved.fault:
             return self.sensors.saved.fault
         return self.state.reason if self.state.outcome == "interrupted" else ""
+
+    def contact_warning(self) -> str:
+        """An electrode that has come off goes on sending samples, so no dropout shows it."""
+        check = check_contact(self.sensors, self._recipe)
+        return f"Poor contact. {check.text}" if check.level == Level.WARNING else ""
 
     def step(self) -> None:
         for message in self.participant.link.receive():

@@ -1,7 +1,6 @@
 """Tables as people save them: any common separator, a title line, empty rows, decimal commas."""
 
 import csv
-import io
 import re
 import warnings
 from collections.abc import Callable, Sequence
@@ -15,7 +14,7 @@ from physiolab.errors import PhysiolabError
 from physiolab.signals import Array
 
 MAX_BYTES = 2_000_000_000
-_HEAD_BYTES = 1_000_000
+_HEAD_BYTES = 300_000
 _HEADER_WITHIN_LINES = 50
 _MISSING = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
 
@@ -33,6 +32,13 @@ class Table:
         cells = self.frame[column].fillna("").astype(str).str.strip()
         self.require(column, (cells != "").to_numpy(), "but it must be filled in")
         return cells.tolist()
+
+    def has_numbers(self, column: str) -> bool:
+        """False for a column of remarks, in which no cell begins like a number."""
+        cells = self.frame[column]
+        if pd.api.types.is_numeric_dtype(cells):
+            return True
+        return bool(cells.astype("string").str.match(r"\s*[-+−(]?[.,]?\d").any())
 
     def numbers(self, column: str) -> Array:
         """A column as floats, with NaN for an empty cell."""
@@ -77,7 +83,7 @@ def read_table(
         raise PhysiolabError(f"{path.name} is larger than 2 GB. Split it into shorter files.")
     try:
         with path.open(encoding="utf-8-sig") as file:
-            head = file.read(_HEAD_BYTES).split("\n")
+            head = file.read(_HEAD_BYTES).split("\n", _HEADER_WITHIN_LINES)
         line, separator, titles = _find_header(path, head, is_header, expected)
         spelling = _names(path, titles)
         body = "\n".join(head[line + 1 :])
@@ -87,7 +93,9 @@ def read_table(
         raise PhysiolabError(f"{path.name} is not UTF-8 text. Save it as CSV UTF-8.") from None
     except (pd.errors.ParserError, csv.Error) as error:
         raise PhysiolabError(f"{path.name} cannot be read as a table: {error}") from None
-    frame = frame[list(spelling)].set_axis(frame.index + line + 2).dropna(how="all")
+    frame = frame[list(spelling)].set_axis(frame.index + line + 2)
+    if frame.iloc[:, 0].hasnans:
+        frame = frame.dropna(how="all")
     if frame.empty:
         raise PhysiolabError(f"{path.name} has a header but no rows.")
     return Table(path, frame, spelling, decimal)
@@ -122,12 +130,12 @@ def _read_rows(
     with path.open(encoding="utf-8-sig") as file, warnings.catch_warnings():
         # A column of mixed content is reported by `Table.numbers`, with its line.
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-        for _ in range(line + 1):
+        for _ in range(line):
             file.readline()
-        # A first row as wide as the header lets pandas take shorter and longer ones after it.
-        rows = io.StringIO(separator * (len(names) - 1) + "\n" + file.read())
-        frame = pd.read_csv(
-            rows,
+        return pd.read_csv(
+            file,
+            header=0,
+            index_col=False,
             sep=separator,
             decimal=decimal,
             names=names,
@@ -138,4 +146,3 @@ def _read_rows(
             keep_default_na=False,
             na_values={name: [""] if name in text else _MISSING for name in names},
         )
-    return frame.iloc[1:].reset_index(drop=True)

@@ -13,6 +13,7 @@ from physiolab.analysis.classifiers import CATALOGUE
 from physiolab.analysis.classifiers.logistic import Logistic
 from physiolab.analysis.dataset import Dataset, build_dataset, no_progress
 from physiolab.analysis.evaluation import evaluate
+from physiolab.analysis.feature_table import read_features
 from physiolab.analysis.model import load_model
 from physiolab.analysis.predictor import Predictor
 from physiolab.analysis.recipe import load_recipe
@@ -121,3 +122,9 @@ def test_a_cut_foreign_or_pickled_model_is_refused_and_runs_nothing(demo, tmp_pa
         with pytest.raises(PhysiolabError, match="not a physiolab model"):
             load_model(path)
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_column_of_remarks_is_left_out_and_said_to_be(tmp_path):
+    (tmp_path / "t.csv").write_text("x,Remarks,label\n1,checked,a\n2,,b\n")
+    data = read_features(tmp_path / "t.csv")
+    assert (data.names, [item.segment for item in data.left_out]) == (("x",), ["Remarks"])

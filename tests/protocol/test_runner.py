@@ -61,7 +61,7 @@ def test_a_pause_stops_the_steps_clock_and_no_window_holds_it(study):
     assert bench.step == "neutral-before-clip"
     bench.runner.unpause()
     first = session_verdicts(bench.finish())[0]
-    assert (first.segment.seconds, first.text) == (130, "Not usable: a pause")
+    assert (first.segment.seconds, first.text) == (130, "Not usable: a pause in the window")
 
 
 def test_a_skipped_or_briefly_watched_clip_is_not_usable(study):

@@ -99,6 +99,7 @@ def test_a_warning_takes_a_reason_which_is_stored(app, tmp_path):
         ui.until(lambda: max(check.level for check in before.checks) == Level.WARNING)
         assert not before.start_button.isEnabled()
         ui.begin(quick_protocol(tmp_path))
+        ui.until(lambda: "GSR: no contact" in ui.space.alarm.text())
     overrides = ui.lab.study.sessions()[0].events[0].overrides
     assert {o.check: o.reason for o in overrides} == dict.fromkeys(
         ("Sensors", "Contact", "Sound"), "no sound card"

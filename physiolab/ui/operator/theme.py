@@ -106,6 +106,9 @@ def _style_sheet(c: Colours) -> str:
     QLabel[role="alarm"] {{
         color: white; background: #b3261e; font-size: 15px; font-weight: 600; padding: 10px 16px;
     }}
+    QLabel[role="notice"] {{
+        color: {c.warning}; background: {c.warning_fill}; font-size: 15px; padding: 10px 16px;
+    }}
     QTabBar {{ qproperty-drawBase: 0; outline: none; }}
     QTabBar::tab {{
         padding: 10px 18px; font-size: 14px; color: {c.muted}; border-bottom: 3px solid transparent;

@@ -93,7 +93,8 @@ class Workspace(QWidget):
             alarms = [lab.experiment.fault]
         if alarms and self.alarm.isHidden():
             QApplication.alert(self.window())
-        say(self.alarm, "\n".join(alarms))
+        loose = lab.experiment.contact_warning() if lab.experiment and lab.running else ""
+        say(self.alarm, "\n".join(alarms) or loose, "alarm" if alarms else "notice")
         say(self._badge, _BADGES[provenance_of(sensors.streams)])
         count = len(sensors.devices)
         well = sum(device.state == "streaming" for device in sensors.devices.values())
