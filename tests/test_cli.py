@@ -130,6 +130,7 @@ def test_the_autopilot_records_named_devices_and_stores_failed_checks(study, tmp
     assert (session.status, session.header.provenance) == ("complete", "rehearsal")
     assert {(o.check, o.reason) for o in session.events[0].overrides} == {
         ("Contact", "autopilot"),
+        ("Grove", "autopilot"),
         ("Sound", "autopilot"),
     }
     assert (np.diff(session.signals[0].values[:, -1]) == 1).all()

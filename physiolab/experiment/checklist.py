@@ -62,12 +62,17 @@ def check_sensors(sensors: Sensors, recipe: Recipe) -> list[Check]:
         arriving = Check("Sensors", Level.PASSED, f"{_kinds(sensors.streams)} arriving.")
     except MissingSignal as missing:
         arriving = Check("Sensors", Level.WARNING, f"The protocol needs {missing}.")
-    return [
+    checks = [
         arriving,
         _check_rates(sensors),
         check_contact(sensors, recipe),
         _check_clocks(sensors),
     ]
+    if any(spec.driver == "grove" and not spec.option("calibration") for spec in sensors.devices):
+        # Conductance computed with the wrong open-circuit reading looks plausible and is wrong.
+        text = "The Grove board is not calibrated. Do that in Devices, or give calibration=N."
+        checks.append(Check("Grove", Level.WARNING, text))
+    return checks
 
 
 def check_folder(study: Study, streams: Sequence[Stream]) -> Check:

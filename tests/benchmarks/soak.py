@@ -28,7 +28,7 @@ def run(folder):
         app = App(
             folder / "study",
             write_protocol(folder, steps),
-            [f"lsl:{name}", f"grove:{board.port}"],
+            [f"lsl:{name}", f"grove:{board.port},calibration=512"],
             environment,
         )
         for minute in range(1, MINUTES + 1):

@@ -102,7 +102,7 @@ def test_a_warning_takes_a_reason_which_is_stored(app, tmp_path):
         ui.until(lambda: "GSR: no contact" in ui.space.alarm.text())
     overrides = ui.lab.study.sessions()[0].events[0].overrides
     assert {o.check: o.reason for o in overrides} == dict.fromkeys(
-        ("Sensors", "Contact", "Sound"), "no sound card"
+        ("Sensors", "Contact", "Grove", "Sound"), "no sound card"
     )
 
 

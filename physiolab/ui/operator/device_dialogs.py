@@ -86,7 +86,9 @@ class Calibration(Dialog):
                 say(self.advice, "Waiting for the reading to settle…", "muted")
             else:
                 steady = True
-                say(self.advice, f"Steady at {self._value}.", "good")
+                low = self._value < 480 * scale
+                doubt = " That is low: are the bands really off?" if low else ""
+                say(self.advice, f"Steady at {self._value}.{doubt}", "warning" if low else "good")
         self.confirm.setEnabled(steady)
 
     def _change_bits(self) -> None:

@@ -51,7 +51,7 @@ class SignalsView(QStackedWidget):
         for plot in (self.bands, *self.slow.values()):
             plot.setXRange(-_SLOW_SECONDS, 0, padding=0)
         lower = row(
-            (self._bands_card, 1), *((card, 1) for card in self._slow_cards.values()), spacing=12
+            (self._bands_card, 3), *((card, 2) for card in self._slow_cards.values()), spacing=12
         )
         self.addWidget(
             Card(

@@ -109,6 +109,7 @@ def _style_sheet(c: Colours) -> str:
     QLabel[role="notice"] {{
         color: {c.warning}; background: {c.warning_fill}; font-size: 15px; padding: 10px 16px;
     }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QTabBar {{ qproperty-drawBase: 0; outline: none; }}
     QTabBar::tab {{
         padding: 10px 18px; font-size: 14px; color: {c.muted}; border-bottom: 3px solid transparent;

@@ -106,6 +106,8 @@ class Legend(QLabel):
 
     def __init__(self, names: Sequence[str] = ()) -> None:
         super().__init__()
+        # Rather cut short than have the window outgrow a small screen.
+        self.setMinimumWidth(1)
         self.show_names(names)
 
     def show_names(self, names: Sequence[str]) -> None:

@@ -44,5 +44,7 @@ class Traces(Plot):
         self._image.setRect(QRectF(left, 0, seconds, len(channels)))
         # One image pixel to one screen pixel, so that no line is lost in scaling.
         self.setRange(xRange=(left, left + seconds), yRange=(0, size.height() / lane), padding=0)
+        widest = max(map(self.fontMetrics().horizontalAdvance, channels))
+        self.getAxis("left").setWidth(min(max(62, widest + 10), 160))
         every = -(-_LABEL_PIXELS // lane)
         self.getAxis("left").setTicks([[(i + 0.5, n) for i, n in enumerate(channels)][::every]])
