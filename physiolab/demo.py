@@ -5,6 +5,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from physiolab.analysis.recipe import load_recipe
+from physiolab.errors import PhysiolabError
 from physiolab.experiment.rehearsal import rehearse
 from physiolab.protocol.schema import load_protocol
 from physiolab.store.study import Study
@@ -16,6 +17,8 @@ PARTICIPANTS = 12
 def demo_study(folder: Path | None = None) -> Study:
     """Adds only what is missing, so sessions run in the demo are there the next time."""
     study = Study(folder or user_data_path("physiolab", appauthor=False) / "demo")
+    if folder and any(session.header.provenance == "real" for session in study.sessions()):
+        raise PhysiolabError(f"{folder} holds real sessions. Give the demo a folder of its own.")
     protocol = load_protocol("boredom")
     for number in range(len(study.sessions()) + 1, PARTICIPANTS + 1):
         rehearse(study, protocol, f"SIM{number:02}", seed=number)

@@ -1,5 +1,6 @@
 """A training job: from a study or a table to scores and a saved model."""
 
+import os
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -144,6 +145,9 @@ def _work(link: Link, request: Request) -> None:
             raise SystemExit
         link.offer(_Step(stage, share), backlog=8)
 
+    if hasattr(os, "nice"):
+        # A session may be running, and its timing comes first.
+        os.nice(10)
     try:
         link.send(train(request, progress))
     except Exception as error:

@@ -3,6 +3,7 @@
 import typing
 from dataclasses import replace
 
+from physiolab.acquisition.recorder import Saved
 from physiolab.acquisition.sensors import Sensors
 from physiolab.analysis.recipe import load_recipe
 from physiolab.clock import real_clock
@@ -14,7 +15,7 @@ from physiolab.protocol.journal import Setup
 from physiolab.store.events import Event, Note
 from physiolab.store.session_writer import add_note
 
-_SAVE_PATIENCE = 3.0
+_SAVE_PATIENCE = 10.0
 
 
 class Participant(typing.Protocol):
@@ -80,8 +81,9 @@ class Experiment:
                 self.send(messages.StopRun("interrupted", self.fault))
             return
         self._ended_at = self._ended_at or real_clock()
-        overdue = real_clock() - self._ended_at > _SAVE_PATIENCE
-        if self.state.session is None or self.sensors.saved or overdue:
+        if real_clock() - self._ended_at > _SAVE_PATIENCE and not self.sensors.saved:
+            self.sensors.saved = Saved("The recorder has not confirmed that the signals are saved.")
+        if self.state.session is None or self.sensors.saved:
             self.finished = True
             self.wakefulness.release()
 

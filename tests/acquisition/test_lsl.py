@@ -46,7 +46,8 @@ def test_samples_land_at_their_true_time_whatever_the_clock(rig, clock):
     assert (np.diff(eeg.values[:, -1]) == 1).all()
 
 
-def test_a_silent_stream_raises_the_alarm_and_leaves_a_gap(rig):
+@pytest.mark.parametrize("seconds", [3, pytest.param(20, marks=pytest.mark.slow)])
+def test_a_silent_stream_raises_the_alarm_and_leaves_a_gap(rig, seconds):
     """Field fault 1."""
     name = unique("Muse")
     with Outlet(name, counting_eeg()) as outlet:
@@ -56,6 +57,7 @@ def test_a_silent_stream_raises_the_alarm_and_leaves_a_gap(rig):
         rig.until(lambda: rig.status.state == "silent")
         assert rig.status.streams[0].silent_for < 2.0
         assert f"No signal from {name}" in rig.status.trouble
+        rig.until(lambda: rig.status.streams[0].silent_for > seconds, patience=30)
         outlet.silent = False
         rig.take(256)
         assert rig.status.state == "streaming"
@@ -73,6 +75,19 @@ def test_a_restarted_stream_goes_on_in_the_same_recording(rig, source):
             rig.take(300)
         rig.until(lambda: "has closed" in rig.status.problem)
     (eeg,) = rig.stored()
+    assert len(find_gaps(eeg)) == 1
+
+
+def test_a_stream_that_hangs_is_exchanged_for_its_restarted_self(rig):
+    """Field fault 2."""
+    name = unique("Muse")
+    with Outlet(name, counting_eeg()) as hung:
+        rig.connect(f"lsl:{name}")
+        rig.take(256)
+        hung.silent = True
+        with Outlet(name, counting_eeg()):
+            rig.take(512)
+            (eeg,) = rig.stored()
     assert len(find_gaps(eeg)) == 1
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from physiolab.acquisition import lsl_network
 
-NAMES = ("clocks", "analysis", "plots", "timing", "kills", "soak")
+NAMES = ("clocks", "analysis", "plots", "timing", "alarm", "kills", "soak")
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:

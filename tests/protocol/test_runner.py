@@ -1,3 +1,4 @@
+import errno
 import shutil
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from physiolab.errors import PhysiolabError
 from physiolab.experiment.verdicts import session_verdicts
 from physiolab.signals.gaps import find_gaps
+from physiolab.store.events import EventLog
 from physiolab.store.study import Study
 from tests.support.media import CIRCLE
 from tests.support.sessions import Bench, edited_protocol
@@ -144,3 +146,18 @@ def test_what_cannot_be_resumed(study, tmp_path):
     clip.write_bytes(b"other")
     with pytest.raises(PhysiolabError, match="step 'circle' has changed"):
         Bench(crashed, resume=crashed.sessions()[0].path)
+
+
+def test_an_answer_that_cannot_be_stored_ends_the_session_with_the_cause(study, monkeypatch):
+    """Field fault 11."""
+    bench = Bench(study)
+    bench.run_until("rate-circle")
+
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(EventLog, "write", full)
+    bench.do("answered", 4)
+    assert "No space left" in bench.runner.reason
+    session = bench.finish()
+    assert (session.status, session.label(session.segments[1])) == ("interrupted", "weak")

@@ -118,9 +118,7 @@ class SessionView(Card):
             ]
         )
         end = max(opened.session.seconds, 1.0)
-        marks = [
-            (s.start, s.condition if s.seconds > end / 12 else "") for s in opened.session.segments
-        ]
+        marks = [(s.start, s.condition) for s in opened.session.segments]
         self._scale.setVisible(opened.eeg is not None)
         self.traces.setVisible(opened.eeg is not None)
         self.gsr.setVisible(opened.gsr is not None)

@@ -133,6 +133,9 @@ def _style_sheet(c: Colours) -> str:
         background: {c.field}; border: 1px solid {c.line}; border-radius: 4px; padding: 4px 6px;
     }}
     QLineEdit:focus {{ border-color: {c.accent}; }}
+    QCheckBox::indicator:unchecked, QListWidget::indicator:unchecked {{
+        width: 12px; height: 12px; background: {c.field}; border: 1px solid {c.muted};
+    }}
     QComboBox, QAbstractSpinBox {{ min-height: 22px; }}
     QTreeWidget, QListWidget {{ background: transparent; border: none; outline: none; }}
     QTreeWidget::item {{ padding: 4px 4px; }}

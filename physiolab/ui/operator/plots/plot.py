@@ -15,13 +15,8 @@ Mark = tuple[float, str]
 
 
 def visible_marks(marks: Sequence[Mark], now: float, seconds: float) -> list[Mark]:
-    """Those of the last `seconds`, counted from `now`, without names that would collide."""
-    past = [(time - now, name) for time, name in marks if -seconds < time - now <= 0]
-    following = [time for time, _ in past[1:]] + [float("inf")]
-    return [
-        (t, name if after - t > seconds / 6 else "")
-        for (t, name), after in zip(past, following, strict=False)
-    ]
+    """Those of the last `seconds`, counted from `now`."""
+    return [(time - now, name) for time, name in marks if -seconds < time - now <= 0]
 
 
 class Plot(pg.PlotWidget):
@@ -57,21 +52,26 @@ class Plot(pg.PlotWidget):
                 curve.setData(*curves[index])
 
     def show_marks(self, marks: Sequence[Mark]) -> None:
+        """A name is shown only where it fits before the next mark."""
         while len(self._marks) < len(marks):
             top = 0.0 if self.getViewBox().yInverted() else 1.0
             options = {"position": top, "anchors": [(0, 0), (0, 0)]}
             self._marks.append(pg.InfiniteLine(label=" ", labelOpts=options))
             self._style_mark(self._marks[-1])
             self.addItem(self._marks[-1], ignoreBounds=True)
-        for index, line in enumerate(self._marks):
-            line.setVisible(index < len(marks))
-            if index < len(marks):
-                line.setValue(marks[index][0])
-                # The label is a format string.
-                if line.label.format != (
-                    text := marks[index][1].replace("{", "{{").replace("}", "}}")
-                ):
-                    line.label.setFormat(text)
+        (left, right), pixels = self.viewRange()[0], self.getViewBox().width()
+        ends = [*(time for time, _ in marks[1:]), right]
+        for line in self._marks[len(marks) :]:
+            line.setVisible(False)
+        for line, (time, name), end in zip(self._marks, marks, ends, strict=False):
+            line.setVisible(True)
+            line.setValue(time)
+            room = (end - time) / (right - left) * pixels
+            fits = self.fontMetrics().horizontalAdvance(name) + 4 < room
+            # The label is a format string.
+            text = name.replace("{", "{{").replace("}", "}}") if fits else ""
+            if line.label.format != text:
+                line.label.setFormat(text)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
