@@ -43,9 +43,12 @@ analysis = Analysis(
         (ROOT / "firmware", "physiolab/firmware"),
         *((p, "physiolab/stimuli") for p in (ROOT / "stimuli").iterdir() if p.suffix in MEDIA),
     ],
-    # Both choose a module for the platform at run time.
-    hiddenimports=[*collect_submodules("wakepy.methods"), "serial.tools.list_ports"],
-    excludes=["tkinter", "pytest", "hypothesis", "mypy", "numba", "llvmlite"],
+    # These are imported by name at run time.
+    hiddenimports=[
+        *collect_submodules("wakepy.methods"),
+        *collect_submodules("physiolab.analysis.classifiers"),
+    ],
+    excludes=["tkinter", "pytest", "hypothesis", "mypy"],
 )
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="physiolab")
 COLLECT(program, analysis.binaries, analysis.datas, name="physiolab")

@@ -8,6 +8,7 @@ from time import perf_counter
 
 import numpy as np
 
+from physiolab.analysis.classifiers import make_classifier
 from physiolab.analysis.dataset import Progress, build_dataset, no_progress
 from physiolab.analysis.recipe import Recipe
 from physiolab.analysis.results import Results
@@ -43,7 +44,6 @@ def default_recipe(study: Study) -> str:
 
 def train(request: Request, progress: Progress = no_progress) -> Trained:
     # Late, so that a window that only starts jobs need not load scikit-learn.
-    from physiolab.analysis.classifiers import make_classifier
     from physiolab.analysis.evaluation import encode, evaluate
     from physiolab.analysis.feature_table import read_features
     from physiolab.analysis.model import Model, ModelCard
@@ -81,7 +81,7 @@ def train(request: Request, progress: Progress = no_progress) -> Trained:
     card = ModelCard(
         trained=datetime.now(UTC), feature_names=data.names, trained_on=people, results=results
     )
-    model = Model(card, Predictor.fit(recipe, data.values, targets, len(classes)))
+    model = Model(card, *Predictor.fit_many(recipe, [(data.values, targets)], len(classes)))
     _make_room(folder)
     replace_whole(folder / RESULTS_FILE, results.model_dump_json(indent=2).encode())
     model.save(folder / MODEL_FILE)

@@ -4,7 +4,10 @@ import numpy as np
 from joblib import Parallel, delayed
 from scipy.special import stdtrit
 from sklearn.metrics import roc_curve
+from threadpoolctl import threadpool_limits
 
+from physiolab.analysis.classifiers import classifier_type
+from physiolab.analysis.classifiers.base import stratified_folds
 from physiolab.analysis.dataset import Dataset, Progress
 from physiolab.analysis.predictor import Predictor, usable_columns
 from physiolab.analysis.recipe import Recipe
@@ -43,16 +46,23 @@ def evaluate(dataset: Dataset, recipe: Recipe, jobs: int, progress: Progress) ->
     partitions = [_partition(targets, people, rng) for _ in range(repeats)]
     tests = [(r, folds == k) for r, folds in enumerate(partitions) for k in np.unique(folds)]
 
-    def score(test: Array) -> Array:
-        fitted = Predictor.fit(recipe, dataset.values[~test], targets[~test], len(classes))
-        return fitted.probabilities(dataset.values[test])
-
+    size = classifier_type(recipe.classifier.name).BATCH
+    batches = [tests[first : first + size] for first in range(0, len(tests), size)]
     probabilities = np.empty((repeats, len(targets), len(classes)))
-    work = Parallel(jobs, prefer="threads", return_as="generator")
-    answers = work(delayed(score)(test) for _, test in tests)
-    for done, ((repeat, test), answer) in enumerate(zip(tests, answers, strict=True), 1):
-        probabilities[repeat, test] = answer
-        progress("Testing", done / len(tests))
+
+    def score(batch: list[tuple[int, Array]]) -> None:
+        tables = [(dataset.values[~test], targets[~test]) for _, test in batch]
+        for (repeat, test), fitted in zip(
+            batch, Predictor.fit_many(recipe, tables, len(classes)), strict=True
+        ):
+            probabilities[repeat, test] = fitted.probabilities(dataset.values[test])
+
+    progress("Testing (a classifier's first use compiles it)", 0.0)
+    work = Parallel(jobs, require="sharedmem", return_as="generator")
+    # On tables this small, the linear algebra's own threads only wait for one another.
+    with threadpool_limits(1):
+        for done, _ in enumerate(work(map(delayed(score), batches)), 1):
+            progress("Testing", done / len(batches))
     return _scores(dataset, classes, targets, people, probabilities)
 
 
@@ -80,10 +90,7 @@ def _partition(targets: Array, people: Array | None, rng: np.random.Generator) -
     if people is not None:
         count = people.max() + 1
         return people if count <= _MOST_PERSON_FOLDS else (rng.permutation(count) % _FOLDS)[people]
-    shuffled = rng.permutation(len(targets))
-    folds = np.empty(len(targets), int)
-    folds[shuffled[np.argsort(targets[shuffled], kind="stable")]] = np.arange(len(targets)) % _FOLDS
-    return folds
+    return stratified_folds(targets, _FOLDS, rng)
 
 
 def _scores(

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -70,11 +71,15 @@ def load_model(path: Path) -> Model:
             }
         card = ModelCard.model_validate(facts)
         classifier = None
-        if state := {k: v for k, v in arrays.items() if k.startswith(_CLASSIFIER) and k[-1] == "_"}:
+        if state := {
+            k: v
+            for k, v in arrays.items()
+            if k.startswith(_CLASSIFIER) and re.fullmatch(r"[a-z_/]*[a-z]_", k)
+        }:
             chosen = card.results.recipe.classifier
             classifier = make_classifier(chosen.name, chosen.options)
             for key, array in state.items():
-                vars(classifier)[key.removeprefix(_CLASSIFIER)] = array[()]
+                setattr(classifier, key.removeprefix(_CLASSIFIER), array[()])
         predictor = Predictor(arrays["columns"], arrays["medians"], arrays["prior"], classifier)
         # Arrays that do not fit together show now, and not in the middle of a session.
         predictor.probabilities(np.zeros((1, len(card.feature_names))))

@@ -1,12 +1,13 @@
 """Everything that is fitted to data, as one unit, so that none of it can see a test fold."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
-from physiolab.analysis.classifiers import make_classifier
+from physiolab.analysis.classifiers import classifier_type
+from physiolab.analysis.classifiers.base import Classifier
 from physiolab.analysis.recipe import Recipe
 from physiolab.signals import Array
 
@@ -22,20 +23,29 @@ class Predictor:
     medians: Array
     """Stand in for missing values."""
     prior: Array
-    classifier: BaseEstimator | None
+    classifier: Classifier | None
     """None where the rows held one class or nothing to tell classes by; `prior` then answers."""
 
     @classmethod
-    def fit(cls, recipe: Recipe, values: Array, targets: Array, class_count: int) -> Self:
-        columns = usable_columns(values)
-        kept = values[:, columns]
-        medians = np.nanmedian(kept, axis=0) if len(columns) else np.empty(0)
-        prior = np.bincount(targets, minlength=class_count) / len(targets)
-        classifier = None
-        if len(columns) and np.count_nonzero(prior) > 1:
-            classifier = make_classifier(recipe.classifier.name, recipe.classifier.options)
-            classifier.fit(np.where(np.isnan(kept), medians, kept), targets)
-        return cls(columns, medians, prior, classifier)
+    def fit_many(
+        cls, recipe: Recipe, tables: Sequence[tuple[Array, Array]], class_count: int
+    ) -> list[Self]:
+        """One for each pair of values and class numbers."""
+        kind = classifier_type(recipe.classifier.name)
+        predictors, lessons = [], []
+        for values, targets in tables:
+            columns = usable_columns(values)
+            kept = values[:, columns]
+            medians = (np.nanmedian if np.isnan(kept).any() else np.median)(kept, axis=0)
+            prior = np.bincount(targets, minlength=class_count) / len(targets)
+            classifier = None
+            if len(columns) and np.count_nonzero(prior) > 1:
+                classifier = kind(**recipe.classifier.options)
+                lessons.append((classifier, np.where(np.isnan(kept), medians, kept), targets))
+            predictors.append(cls(columns, medians, prior, classifier))
+        if lessons:
+            kind.fit_many(*zip(*lessons, strict=True))
+        return predictors
 
     def probabilities(self, values: Array) -> Array:
         if self.classifier is None:
@@ -43,5 +53,5 @@ class Predictor:
         kept = values[:, self.columns]
         result = np.zeros((len(values), len(self.prior)))
         filled = np.where(np.isnan(kept), self.medians, kept)
-        result[:, self.classifier.classes_] = self.classifier.predict_proba(filled)
+        result[:, self.classifier.classes_] = self.classifier.probabilities(filled)
         return result

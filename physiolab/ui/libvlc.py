@@ -11,6 +11,7 @@ from typing import Any
 from physiolab.errors import PhysiolabError
 from physiolab.resources import shipped
 
+_M_MMAP_THRESHOLD = -3
 _HOW_TO_INSTALL = {
     "linux": "Install it with: sudo apt-get install libvlc5 vlc-plugin-base",
     "win32": "Install the 64-bit VLC media player.",
@@ -32,6 +33,7 @@ def has_sound() -> bool:
 def libvlc() -> tuple[Any, Any]:
     """The `vlc` module, and this process's instance of the library."""
     _prefer_bundled()
+    _return_frames_to_the_system()
     options = ["--quiet", "--no-video-title-show", "--no-osd", "--no-spu", "--avcodec-hw=none"]
     # No subtitles or cover art are looked for, on disk or on the network.
     options += ["--no-sub-autodetect-file", "--no-metadata-network-access"]
@@ -48,6 +50,15 @@ def libvlc() -> tuple[Any, Any]:
         advice = _HOW_TO_INSTALL.get(sys.platform, "Install VLC.")
         raise PhysiolabError(f"Videos need libVLC, which cannot be loaded. {advice}")
     return vlc, instance
+
+
+def _return_frames_to_the_system() -> None:
+    """glibc learns to keep frame-sized blocks in each thread's heap, and each clip has new ones.
+
+    That adds up to hundreds of megabytes. A fixed threshold ends the learning.
+    """
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, 2**18)
 
 
 def _prefer_bundled() -> None:

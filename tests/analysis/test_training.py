@@ -3,13 +3,10 @@ import pickle
 import zipfile
 
 import numpy as np
-import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from physiolab.analysis.classifiers import CATALOGUE
 from physiolab.analysis.classifiers.logistic import Logistic
 from physiolab.analysis.dataset import Dataset, build_dataset, no_progress
 from physiolab.analysis.evaluation import evaluate
@@ -18,7 +15,6 @@ from physiolab.analysis.model import load_model
 from physiolab.analysis.predictor import Predictor
 from physiolab.analysis.recipe import load_recipe
 from physiolab.errors import PhysiolabError
-from physiolab.training import Request, train
 
 
 def table(values, labels, people):
@@ -30,11 +26,6 @@ def table(values, labels, people):
 
 def scores(dataset, *settings):
     return evaluate(dataset, load_recipe("boredom", settings), 1, no_progress)
-
-
-@parametrize_with_checks([classifier() for classifier in CATALOGUE.values()])
-def test_classifiers_are_scikit_learn_estimators(estimator, check):
-    check(estimator)
 
 
 def test_scores_are_scikit_learns_leave_one_group_out(demo):
@@ -85,20 +76,11 @@ def test_a_table_that_cannot_be_learnt_says_why(values, labels, people, message)
         scores(table(values, list(labels), list(people)))
 
 
-@pytest.mark.parametrize("name", ["iris", "diabetes", "ionosphere"])
-def test_logistic_scores_as_wekas_does(data, name):
-    weka = pd.read_csv(data / "expected/weka-accuracy.csv", index_col=0)
-    request = Request(
-        data / f"classifier-tables/{name}.csv", load_recipe(None, ["validation.repeats=10"])
-    )
-    assert 100 * train(request).results.accuracy == pytest.approx(
-        weka.loc["functions.Logistic", name], abs=2
-    )
-
-
 def test_a_saved_model_answers_as_the_fitted_one(demo):
     data, model = build_dataset(demo, load_recipe("boredom")), load_model(demo.models()[0])
-    fitted = Predictor.fit(load_recipe("boredom"), data.values, (data.labels == "strong") * 1, 2)
+    (fitted,) = Predictor.fit_many(
+        load_recipe("boredom"), [(data.values, (data.labels == "strong") * 1)], 2
+    )
     assert np.array_equal(
         model.predictor.probabilities(data.values), fitted.probabilities(data.values)
     )

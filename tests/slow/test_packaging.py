@@ -46,7 +46,20 @@ def records_trains_and_predicts(program, folder):
             50,
             cwd=folder,
         )
-    result = json.loads(run(program, "train", "--study", "s", "--jobs", 2, "--json", cwd=folder))
+    result = json.loads(
+        run(
+            program,
+            "train",
+            "--study",
+            "s",
+            "--jobs",
+            2,
+            "--set",
+            "classifier.name=random-forest",
+            "--json",
+            cwd=folder,
+        )
+    )
     assert (result["rows"], result["features"]) == (6, 66)
     assert "estimates" in run(
         program,

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import time
 
@@ -75,6 +76,17 @@ def test_import_train_and_watch_a_replayed_muse_file(app, data):
         ui.until(lambda condition=condition: live.state.text() == condition)
         assert live.probability.text().startswith("probability")
     ui.until(lambda: live.state.text() == "The replay has ended")
+
+
+def test_another_classifier_is_one_choice_away(app, demo, study):
+    shutil.copytree(demo.sessions_folder, study.sessions_folder)
+    ui = app()
+    train = ui.open(ui.space.train)
+    train.classifier.setCurrentText("Commonest class (ZeroR)")
+    ui.click(train.train_button)
+    ui.until(lambda: train.results.results)
+    assert train.results.accuracy.value.text() == train.results.baseline.value.text()
+    assert train.results.verdict.text().startswith("No better")
 
 
 def test_a_stream_that_sends_nothing_keeps_the_run_from_starting(app):

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from physiolab.analysis.classifiers import CATALOGUE
 from physiolab.analysis.recipe import Recipe, load_recipe, shipped_recipes
 from physiolab.errors import PhysiolabError, explain
 from physiolab.signals import Kind
@@ -60,6 +61,7 @@ class TrainTab(QWidget):
         self.placement = combo(
             [("The end of each segment", "last"), ("Sliding over each segment", "sliding")]
         )
+        self.classifier = combo((title, name) for name, (title, _) in CATALOGUE.items())
         self.exclude = QCheckBox("Leave out windows of poor si&gnal")
         self.train_button, self.cancel_button = (
             button("&Train", self.train, "main"),
@@ -73,6 +75,7 @@ class TrainTab(QWidget):
             ("", self.conditions),
             ("&Window", self.seconds),
             ("&Placement", self.placement),
+            ("Class&ifier", self.classifier),
         )
         how = "Each participant is scored by a model that was trained on the others only."
         side = Card(
@@ -117,6 +120,7 @@ class TrainTab(QWidget):
             "window.seconds": self.seconds.value(),
             "window.placement": self.placement.currentData(),
             "signals": _SIGNALS[self.signals.currentData()],
+            "classifier.name": self.classifier.currentData(),
             "quality.exclude": self.exclude.isChecked(),
             "labels.conditions": self._chosen_conditions() if self.classes.currentData() else [],
         }
@@ -173,6 +177,7 @@ class TrainTab(QWidget):
         self.signals.setCurrentText(wanted)
         self.seconds.setValue(recipe.window.seconds)
         self.placement.setCurrentIndex(self.placement.findData(recipe.window.placement))
+        self.classifier.setCurrentIndex(max(0, self.classifier.findData(recipe.classifier.name)))
         self.exclude.setChecked(recipe.quality.exclude)
         self.classes.setCurrentIndex(int(bool(recipe.labels.conditions)))
         for item in self._condition_items():
