@@ -29,7 +29,7 @@ class ClockMap:
     def place(self, packet: Packet) -> list[Packet]:
         """The packets whose offset is now known, in order. Late ones wait a moment."""
         if packet.offset is not None:
-            return [packet]
+            return [*self.settle(np.inf), packet]
         steps = np.diff(packet.stamps)
         cuts = [0, *(np.flatnonzero((steps < -_STEP) | (steps > 1.0)) + 1), len(packet.stamps)]
         placed = []

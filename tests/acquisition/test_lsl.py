@@ -46,6 +46,24 @@ def test_samples_land_at_their_true_time_whatever_the_clock(rig, clock):
     assert (np.diff(eeg.values[:, -1]) == 1).all()
 
 
+@pytest.mark.parametrize("clock", ["unix", "lsl"])
+@pytest.mark.parametrize("error", [1e6, -1e3])
+def test_one_wild_stamp_moves_no_other_sample(rig, clock, error):
+    class Glitching(Outlet):
+        def send(self, rows, times):
+            super().send(rows, times + error * (rows[:, -1] == 605))
+
+    name = unique("Muse")
+    with Glitching(name, counting_eeg(), clock=clock) as outlet:
+        rig.connect(f"lsl:{name}")
+        rig.until(lambda: real_clock() > outlet.started + 3.5)
+        (eeg,) = rig.stored()
+    assert 605 in eeg.values[:, -1]
+    assert (np.diff(eeg.values[:, -1]) == 1).all()
+    truth = outlet.started + eeg.values[:, -1] / 256 - rig.origin
+    assert np.abs(eeg.times - truth)[eeg.values[:, -1] > 500].max() < 0.1
+
+
 @pytest.mark.parametrize("seconds", [3, pytest.param(20, marks=pytest.mark.slow)])
 def test_a_silent_stream_raises_the_alarm_and_leaves_a_gap(rig, seconds):
     """Field fault 1."""

@@ -38,6 +38,7 @@ _SEARCH_SECONDS = 0.6
 _LISTEN_SECONDS = 1.0
 _SILENT_SECONDS = 2.0
 _MOST_SAMPLES = 4096
+_BUFFER_SECONDS = 60
 
 
 class LslStream(Device):
@@ -88,7 +89,9 @@ class LslStream(Device):
             )
         try:
             # liblsl's own recovery would hide the loss, and cannot tell two headbands apart.
-            self._inlet = lsl.StreamInlet(infos[0], max_buflen=60, recover=False, as_numpy=True)
+            self._inlet = lsl.StreamInlet(
+                infos[0], max_buflen=_BUFFER_SECONDS, recover=False, as_numpy=True
+            )
             self._inlet.open_stream(3.0)
             self._stream = _describe(self._inlet.info(3.0))
             self._correction = self._inlet.time_correction(3.0)
@@ -112,12 +115,15 @@ class LslStream(Device):
             return self._wait(arrival, stamps, values)
         self._heard_at, self._announced = arrival, True
         stamps = stamps / 1000 if stamps[0] > 1e11 else stamps
+        ages = lsl_now - stamps - self._correction
         if self._on_lsl_clock is None:
             # muselsl and BlueMuse stamp Unix time, which LSL's clock correction knows nothing of.
-            self._on_lsl_clock = bool(-0.5 < lsl_now - stamps[-1] - self._correction < 5.0)
+            self._on_lsl_clock = bool(-0.5 < ages[-1] < 5.0)
         if self._stream.format == "string":
             values = np.array([[v.decode(errors="replace") for v in row] for row in values], object)
-        offset = self._correction + arrival - lsl_now if self._on_lsl_clock else None
+        # One wild stamp, taken at its word, would put every later sample out of time.
+        trusted = self._on_lsl_clock and ages.min() > -0.5 and ages.max() < 2 * _BUFFER_SECONDS
+        offset = self._correction + arrival - lsl_now if trusted else None
         # Copies, so that a packet does not hold on to the whole buffer it was pulled into.
         packet = Packet(self._stream, stamps.copy(), values.copy(), arrival, offset)
         # Lets samples gather, or a fast stream would be read one sample at a time.

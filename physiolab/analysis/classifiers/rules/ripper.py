@@ -77,7 +77,7 @@ class _RuleSetLearner:
         return rules
 
     def _extend(self, rules: list[Rule]) -> list[Rule]:
-        """Add rules until they no longer pay for their description."""
+        """Add rules for as long as they pay for their description."""
         least = self._length(rules)
         while (self._positive & (left := ~self._covered(rules))).any():
             growing, pruning = self._divide(left)
