@@ -91,6 +91,12 @@ def test_a_bad_file_names_its_fault(tmp_path, body, message):
         read_recording(write(tmp_path / "a.csv", body))
 
 
+def test_another_format_is_named_as_such(tmp_path):
+    (tmp_path / "a.edf").write_bytes(b"0   \xff")
+    with pytest.raises(PhysiolabError, match="no format that can be imported"):
+        read_recording(tmp_path / "a.edf")
+
+
 def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(tables, "MAX_BYTES", 100)
     with pytest.raises(PhysiolabError, match="larger than"):
