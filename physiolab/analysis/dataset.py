@@ -159,7 +159,9 @@ def build_dataset(study: Study, recipe: Recipe, progress: Progress = no_progress
         classes |= dict.fromkeys(rule.classes)
         conditions |= dict.fromkeys(segment.condition for segment in session.segments)
         session.segments = [
-            s for s in session.segments if rule.label(s) or _rated(session, rule, s)
+            s
+            for s in session.segments
+            if rule.label(s) or (not rule.conditions and session.asks_about(s))
         ]
         for verdict in judge(session, extractor):
             segment = verdict.segment
@@ -201,11 +203,6 @@ def rescale(names: Sequence[str], values: Array) -> Array:
             columns = [names.index(n) for n in (name[1:], sd[1:], name, sd)]
             values[:, columns[2:]] = rescale_together(*values[:, columns].T).T
     return values
-
-
-def _rated(session: Session, rule: LabelRule, segment: Segment) -> bool:
-    """Whether the protocol has a question about this segment, answered or not."""
-    return not rule.conditions and any(s.about == segment.step for s in session.header.plan)
 
 
 def _name(session: Session) -> str:

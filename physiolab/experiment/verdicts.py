@@ -39,7 +39,7 @@ def session_verdicts(session: Session) -> list[SegmentVerdict]:
 
 def _in_words(session: Session, verdict: Verdict) -> SegmentVerdict:
     segment, usable, problem = verdict.segment, verdict.usable, verdict.problem
-    if usable and not verdict.label and any(s.about == segment.step for s in session.header.plan):
+    if usable and not verdict.label and session.asks_about(segment):
         usable, problem = False, "it has no rating"
     text = (
         f"Not usable: {problem}"

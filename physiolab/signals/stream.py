@@ -26,6 +26,11 @@ class Kind(StrEnum):
         return self.name if self in (Kind.EEG, Kind.GSR, Kind.PPG) else self.value
 
 
+def electrode_name(label: str) -> str:
+    """A channel's label as it is compared: `EEG FP1` is fp1."""
+    return label.casefold().removeprefix("eeg").strip(" -_")
+
+
 @dataclass(frozen=True)
 class Stream:
     name: str
@@ -49,8 +54,8 @@ class Stream:
         return self.rate > 0 or self.kind not in (Kind.MARKERS, Kind.OTHER)
 
     def find_channel(self, labels: Iterable[str]) -> int | None:
-        """The column of the first of `labels` that this stream has. `EEG FP1` counts as Fp1."""
-        own = [label.casefold().removeprefix("eeg").strip(" -_") for label in self.channels]
+        """The column of the first of `labels` that this stream has."""
+        own = [electrode_name(label) for label in self.channels]
         return next((own.index(n) for label in labels if (n := label.casefold()) in own), None)
 
 

@@ -87,6 +87,10 @@ Event = Start | Onset | Offset | Answer | Pause | Unpause | Note | Close
 _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])
 
 
+def event_line(event: Event) -> bytes:
+    return event.model_dump_json(exclude_none=True).encode() + b"\n"
+
+
 class EventLog:
     """An event is with the operating system when `write` returns, and on disk moments later."""
 
@@ -98,7 +102,7 @@ class EventLog:
             self._file.append(b"\n")
 
     def write(self, event: Event) -> None:
-        self._file.append(event.model_dump_json(exclude_none=True).encode() + b"\n")
+        self._file.append(event_line(event))
         # In the background, because a slow disk must not delay the next stimulus.
         self._syncing = threading.Thread(target=self._sync_after, args=(self._syncing,))
         self._syncing.start()

@@ -38,8 +38,7 @@ def export_xdf(session: Session, folder: Path) -> Path:
     writer = XdfWriter(path)
     try:
         for signal in [*signals, _markers(session, signals)]:
-            writer.write_offset(signal.stream, 0.0, 0.0)
-            writer.write_samples(signal.stream, signal.times, signal.values)
+            writer.write_signal(signal)
     finally:
         writer.close()
     return path

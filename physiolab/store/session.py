@@ -97,6 +97,10 @@ class Session:
                 segment.end = max((float(t) for tail in tails for t in tail), default=segment.end)
         return segments
 
+    def asks_about(self, segment: Segment) -> bool:
+        """Whether the protocol has a question about this segment, answered or not."""
+        return any(step.about == segment.step for step in self.header.plan)
+
     def label(self, segment: Segment) -> str | None:
         return self.header.labels.label(segment)
 

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from physiolab.errors import PhysiolabError
 from physiolab.signals import Signal
 from physiolab.store import session as files
-from physiolab.store.events import Answer, Event, EventLog, Note, Offset
+from physiolab.store.events import Answer, Event, EventLog, Note, Offset, event_line
 from physiolab.store.files import append_synced, unused_path
 from physiolab.store.segments import find_segments
 from physiolab.store.session import Session, SessionHeader
@@ -76,11 +76,9 @@ def store_imported(
     try:
         writer = XdfWriter(draft / f"{files.SIGNALS}.xdf")
         for signal in signals:
-            writer.write_offset(signal.stream, 0.0, 0.0)
-            writer.write_samples(signal.stream, signal.times, signal.values)
+            writer.write_signal(signal)
         writer.close()
-        lines = "".join(event.model_dump_json(exclude_none=True) + "\n" for event in events)
-        append_synced(draft / files.EVENTS, lines.encode())
+        append_synced(draft / files.EVENTS, b"".join(map(event_line, events)))
     except OSError:
         shutil.rmtree(draft)
         raise

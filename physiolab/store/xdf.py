@@ -79,6 +79,11 @@ class XdfWriter:
             written.last = float(stamps[-1])
             written.count += len(stamps)
 
+    def write_signal(self, signal: Signal) -> None:
+        """A whole stream that is in session time already."""
+        self.write_offset(signal.stream, 0.0, 0.0)
+        self.write_samples(signal.stream, signal.times, signal.values)
+
     def close(self) -> None:
         try:
             for s in self._streams.values():

@@ -34,7 +34,7 @@ class Part(RuleList):
         node = c45.split(data, rows, self.leaf)
         if node.feature < 0 or depth == c45.DEEPEST:
             return (), len(rows)
-        parts = c45.sides(X, node, rows)
+        parts = node.sides(X, rows)
         counts = [count_classes(data, part) for part in parts]
         explored: dict[int, tuple[Rule, int]] = {}
         # The purer side first, and no further once a subtree has survived pruning.

@@ -74,7 +74,7 @@ class J48(Tree):
 def grow(X: Array, data: Ranked, rows: Array, leaf: int, depth: int = 0) -> Node:
     node = split(data, rows, leaf if depth < DEEPEST else len(rows))
     if node.feature >= 0:
-        node.children = tuple(grow(X, data, part, leaf, depth + 1) for part in sides(X, node, rows))
+        node.children = tuple(grow(X, data, part, leaf, depth + 1) for part in node.sides(X, rows))
     return node
 
 
@@ -82,11 +82,6 @@ def split(data: Ranked, rows: Array, leaf: int) -> Node:
     """A node without children yet, whose feature is -1 if no split is worth making."""
     counts = count_classes(data, rows)
     return Node(counts, *_choose(data, rows, counts, leaf))
-
-
-def sides(X: Array, node: Node, rows: Array) -> tuple[Array, Array]:
-    low = X[rows, node.feature] <= node.threshold
-    return rows[low], rows[~low]
 
 
 def expected_errors(counts: Array, confidence: float) -> float:

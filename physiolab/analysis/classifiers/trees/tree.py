@@ -17,11 +17,15 @@ class Node:
     threshold: float = 0.0
     children: tuple["Node", ...] = ()
 
+    def sides(self, X: Array, rows: Array) -> tuple[Array, Array]:
+        """The rows up to the threshold, and those above it."""
+        low = X[rows, self.feature] <= self.threshold
+        return rows[low], rows[~low]
+
     def divide(self, X: Array, rows: Array) -> Iterator[tuple["Node", Array]]:
-        """Each child with the rows that go to it: the first takes those up to the threshold."""
+        """Each child with the rows that go to it."""
         if self.children:
-            low = X[rows, self.feature] <= self.threshold
-            yield from zip(self.children, (rows[low], rows[~low]), strict=True)
+            yield from zip(self.children, self.sides(X, rows), strict=True)
 
     def walk(self) -> list["Node"]:
         """Level by level, so that siblings are neighbours and come after their parent."""

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from physiolab.features.quality import Contact
+from physiolab.signals.stream import electrode_name
 from physiolab.ui.operator.theme import colours
 
 # The 10–10 system's rows: where each crosses the midline, and its angle on the outer ring.
@@ -30,7 +31,7 @@ _NAMED_UP_TO = 6
 
 def electrode_position(name: str) -> tuple[float, float] | None:
     """Right and back from the vertex, the ring through Fp1, T7 and O1 having radius 1."""
-    name = name.casefold().removeprefix("eeg").strip(" -_")
+    name = electrode_name(name)
     name = _OLD_NAMES.get(name, name)
     row = name.rstrip("0123456789z")
     place = name[len(row) :]
