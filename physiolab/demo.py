@@ -23,5 +23,7 @@ def demo_study(folder: Path | None = None) -> Study:
     for number in range(len(study.sessions()) + 1, PARTICIPANTS + 1):
         rehearse(study, protocol, f"SIM{number:02}", seed=number)
     if not study.models():
-        train(Request(study, load_recipe(protocol.recipe)))
+        # Without a search, which would keep a first start waiting for the compiler.
+        plain = load_recipe(protocol.recipe, ["selection.method=none", "search.method=none"])
+        train(Request(study, plain))
     return study

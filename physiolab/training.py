@@ -1,23 +1,29 @@
 """A training job: from a study or a table to scores and a saved model."""
 
+import hashlib
 import os
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
-from time import perf_counter
 
-import numpy as np
+from platformdirs import user_cache_path
 
-from physiolab.analysis.classifiers import make_classifier
-from physiolab.analysis.dataset import Progress, build_dataset, no_progress
+from physiolab import __version__
+from physiolab.analysis.assembly import build_dataset
+from physiolab.analysis.dataset import Dataset, Progress, no_progress
 from physiolab.analysis.recipe import Recipe
 from physiolab.analysis.results import Results
 from physiolab.errors import explain
 from physiolab.processes import Child, Link
 from physiolab.store.files import replace_whole, unused_path
+from physiolab.store.session import Session
 from physiolab.store.study import MODEL_FILE, Study
 
 RESULTS_FILE = "results.json"
+_UNFINISHED = ".unfinished"
 
 
 @dataclass(frozen=True)
@@ -27,7 +33,10 @@ class Request:
     recipe: Recipe
     out: Path | None = None
     """Where the model goes. A study's default is a new folder among its models."""
-    jobs: int = 1
+    jobs: int = -1
+    """-1 is one a core."""
+    cluster: str | None = None
+    """A Dask scheduler's address."""
 
 
 @dataclass(frozen=True)
@@ -36,56 +45,72 @@ class Trained:
     model: Path | None
 
 
-def default_recipe(study: Study) -> str:
+def default_recipe(sessions: Sequence[Session]) -> str:
     """That of the protocol which the study's latest session followed."""
-    named = [session.header.recipe for session in study.sessions() if session.header.recipe]
+    named = [session.header.recipe for session in sessions if session.header.recipe]
     return named[-1] if named else "boredom"
 
 
 def train(request: Request, progress: Progress = no_progress) -> Trained:
     # Late, so that a window that only starts jobs need not load scikit-learn.
-    from physiolab.analysis.evaluation import encode, evaluate
+    from physiolab.analysis.cluster import on_cluster
+    from physiolab.analysis.conclusion import conclude, prepare
     from physiolab.analysis.feature_table import read_features
     from physiolab.analysis.model import Model, ModelCard
-    from physiolab.analysis.predictor import Predictor, usable_columns
+    from physiolab.analysis.variants import variants
+    from physiolab.analysis.work import Ledger, Work
 
     source, recipe = request.source, request.recipe
-    make_classifier(recipe.classifier.name, recipe.classifier.options)
-    data = (
-        build_dataset(source, recipe, progress)
-        if isinstance(source, Study)
-        else read_features(source)
-    )
-    began = perf_counter()
-    scores = evaluate(data, recipe, request.jobs, progress)
-    seconds = data.seconds + perf_counter() - began
-    classes, targets = encode(data)
-    people = () if data.participants is None else tuple(np.unique(data.participants).tolist())
-    results = Results(
-        **dict(scores),
-        rows=len(targets),
-        participants=len(people),
-        features=len(usable_columns(data.values)),
-        class_counts=dict(zip(classes, np.bincount(targets).tolist(), strict=True)),
-        seconds=seconds,
-        provenance=data.provenance,
-        recipe=recipe,
-        left_out=list(data.left_out),
-    )
+    if isinstance(source, Study):
+        rebuild = partial(build_dataset, source, progress=progress, for_training=True)
+        tables = variants(recipe, rebuild(recipe), rebuild)
+    else:
+        tables = variants(recipe, read_features(source), None)
+    prepare(recipe, progress)
+    with on_cluster(request.cluster) if request.cluster else nullcontext():
+        kept = _unfinished(request, [table.dataset for table in tables])
+        ledger = Ledger(progress, kept, recipe.model_dump_json().encode())
+        results, predictor = conclude(tables, Work(ledger, request.jobs))
     folder = request.out
     if folder is None and isinstance(source, Study):
         folder = unused_path(source.models_folder, "-".join([recipe.name, *recipe.signals]))
-    if folder is None:
-        return Trained(results, None)
-    progress("Fitting the final model", 1.0)
-    card = ModelCard(
-        trained=datetime.now(UTC), feature_names=data.names, trained_on=people, results=results
-    )
-    model = Model(card, *Predictor.fit_many(recipe, [(data.values, targets)], len(classes)))
-    _make_room(folder)
-    replace_whole(folder / RESULTS_FILE, results.model_dump_json(indent=2).encode())
-    model.save(folder / MODEL_FILE)
-    return Trained(results, folder / MODEL_FILE)
+    if folder is not None:
+        card = ModelCard(
+            trained=datetime.now(UTC),
+            feature_names=tables[0].dataset.names,
+            trained_on=tuple(results.by_participant),
+            results=results,
+        )
+        _make_room(folder)
+        replace_whole(folder / RESULTS_FILE, results.model_dump_json(indent=2).encode())
+        Model(card, predictor).save(folder / MODEL_FILE)
+    ledger.close()
+    return Trained(results, folder and folder / MODEL_FILE)
+
+
+def _unfinished(request: Request, tables: list[Dataset]) -> Path:
+    """Where finished pieces wait. Only the same recipe on the same rows finds them again."""
+    digest = hashlib.sha256(f"{__version__} {request.recipe.model_dump_json()}".encode())
+    for table in tables:
+        digest.update(repr((table.classes, table.values.shape)).encode())
+        for array in (table.values, table.labels, table.participants):
+            digest.update(b"" if array is None else array.tobytes())
+    in_study = isinstance(request.source, Study) and request.source.models_folder
+    home = in_study or user_cache_path("physiolab", appauthor=False)
+    return home / _UNFINISHED / f"{digest.hexdigest()[:32]}.jsonl"
+
+
+def unfinished_recipe(study: Study) -> Recipe | None:
+    """That of the study's latest training run, if it was stopped part of the way."""
+    runs = [*(study.models_folder / _UNFINISHED).glob("*.jsonl"), *study.models()]
+    try:
+        latest = max(runs, key=lambda path: path.stat().st_mtime)
+        with latest.open("rb") as file:
+            return (
+                Recipe.model_validate_json(file.readline()) if latest.suffix == ".jsonl" else None
+            )
+    except (OSError, ValueError):
+        return None
 
 
 def _make_room(folder: Path) -> None:

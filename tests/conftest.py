@@ -23,7 +23,7 @@ def confined(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     (home / "lsl_api.cfg").write_text(lsl_network.THIS_COMPUTER_ONLY)
     os.environ["LSLAPICFG"] = str(home / "lsl_api.cfg")
-    os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = str(home)
+    os.environ |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"), str(home))
 
 
 @pytest.fixture(autouse=True)
@@ -70,3 +70,26 @@ def muse_study(data, tmp_path_factory):
     pattern = ["--pattern", "{participant}-{condition}-*"]
     assert main(["import", str(data / "muse-mental-state"), "--study", str(folder), *pattern]) == 0
     return Study(folder)
+
+
+@pytest.fixture(scope="session")
+def cogload(data, tmp_path_factory):
+    from physiolab.cli import main
+
+    folder = tmp_path_factory.mktemp("cogload")
+    assert main(["import", str(data / "cogload"), "--study", str(folder)]) == 0
+    return Study(folder)
+
+
+@pytest.fixture(scope="session")
+def wrist_study(tmp_path_factory):
+    """Four simulated people in the short cognitive-load protocol, and a model. Shared."""
+    from physiolab import api
+    from physiolab.experiment.rehearsal import rehearse
+    from physiolab.protocol.schema import load_protocol
+
+    study = Study(tmp_path_factory.mktemp("wrist"))
+    for number in range(1, 5):
+        rehearse(study, load_protocol("cognitive-load-short"), f"W{number}", number)
+    api.train(study)
+    return study

@@ -10,7 +10,7 @@ import numpy as np
 from physiolab.acquisition.clock_map import ClockMap
 from physiolab.acquisition.connection import Connection, Opened
 from physiolab.acquisition.device import Device, Packet
-from physiolab.acquisition.markers import MarkerOutlet
+from physiolab.acquisition.outlets import Outlet
 from physiolab.acquisition.pulse import PulseFollower
 from physiolab.acquisition.signal_file import SignalFile
 from physiolab.acquisition.spec import DeviceSpec
@@ -48,7 +48,8 @@ class Recorder:
         self._feeds: dict[DeviceSpec, dict[Stream, _Feed]] = {}
         self._file: SignalFile | None = None
         self._ends = np.inf
-        self.outlet: MarkerOutlet | None = None
+        self.state_outlet: Outlet | None = None
+        self.outlet: Outlet | None = None
         self.saved: list[Saved] = []
         """For the owner to take."""
 

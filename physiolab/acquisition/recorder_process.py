@@ -9,7 +9,7 @@ from pathlib import Path
 
 from physiolab.acquisition.device import Found, Surroundings
 from physiolab.acquisition.devices import DRIVERS, make_device
-from physiolab.acquisition.markers import MarkerOutlet
+from physiolab.acquisition.outlets import Outlet
 from physiolab.acquisition.recorder import Recorder
 from physiolab.acquisition.spec import DeviceSpec
 from physiolab.acquisition.status import DeviceStatus
@@ -42,6 +42,18 @@ class Search:
 @dataclass(frozen=True)
 class PublishMarkers:
     on: bool
+
+
+@dataclass(frozen=True)
+class PublishState:
+    classes: tuple[str, ...]
+    """None at all closes the outlet."""
+
+
+@dataclass(frozen=True)
+class State:
+    time: float
+    probabilities: tuple[float, ...]
 
 
 @dataclass(frozen=True)
@@ -140,11 +152,20 @@ def _obey(message: object, recorder: Recorder, owner: Link, surroundings: Surrou
             ).start()
         case PublishMarkers(on):
             try:
-                recorder.outlet = (recorder.outlet or MarkerOutlet(surroundings)) if on else None
+                recorder.outlet = (recorder.outlet or Outlet(surroundings)) if on else None
             except (DeviceError, RuntimeError) as error:
                 owner.send(
                     SearchResult("lsl", [], f"Markers cannot be published. {explain(error)}")
                 )
+        case PublishState(classes):
+            try:
+                recorder.state_outlet = Outlet(surroundings, classes) if classes else None
+            except (DeviceError, RuntimeError) as error:
+                owner.send(
+                    SearchResult("lsl", [], f"Estimates cannot be published. {explain(error)}")
+                )
+        case State(time, probabilities) if recorder.state_outlet:
+            recorder.state_outlet.publish(time, *probabilities)
         case Begin(path, origin, time):
             recorder.begin(path, origin, time)
         case End(time):

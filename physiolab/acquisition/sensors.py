@@ -17,7 +17,7 @@ from physiolab.signals.buffer import SignalBuffer
 
 FAST_SECONDS, SLOW_SECONDS = 12.0, 62.0
 """How much is kept of EEG and the like, and of signals that change slowly."""
-_SLOW = (Kind.GSR, Kind.HEART, Kind.TEMPERATURE)
+_SLOW = (Kind.GSR, Kind.HEART, Kind.TEMPERATURE, Kind.MOTION)
 _STALLED_SECONDS = 1.5
 
 
@@ -31,6 +31,7 @@ class Sensors:
         self.saved: Saved | None = None
         """How the last recording ended. Whoever starts one clears this."""
         self._publish_markers = publish_markers
+        self._classes: tuple[str, ...] = ()
         self._buffers: dict[Stream, SignalBuffer] = {}
         self._start()
 
@@ -71,6 +72,16 @@ class Sensors:
     def publish_markers(self, on: bool) -> None:
         self._publish_markers = on
         self._child.link.send(remote.PublishMarkers(on))
+
+    def publish_states(self, classes: tuple[str, ...]) -> None:
+        """Open the outlet for a model's estimates; or without classes, close it."""
+        if classes != self._classes:
+            self._classes = classes
+            self._child.link.send(remote.PublishState(classes))
+
+    def publish_state(self, time: float, probabilities: Iterable[float]) -> None:
+        if self._classes:
+            self._child.link.send(remote.State(time, tuple(probabilities)))
 
     def end_recording(self) -> None:
         """For when the runner has died without saying so."""
@@ -149,3 +160,4 @@ class Sensors:
         for spec in specs:
             self.connect(spec)
         self.publish_markers(self._publish_markers)
+        self._child.link.send(remote.PublishState(self._classes))

@@ -1,6 +1,7 @@
 """A dataset as a CSV file, out and in."""
 
-from dataclasses import astuple, fields
+from collections.abc import Iterator
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -15,14 +16,23 @@ from physiolab.store.tables import read_table
 _ABOUT_ROW = ("participant", "label", "provenance", *(field.name for field in fields(Origin)))
 
 
-def write_features(dataset: Dataset, path: Path) -> None:
+def feature_rows(dataset: Dataset) -> Iterator[list[object]]:
+    """The columns' names, and then each row."""
     assert dataset.participants is not None
+    yield [*_ABOUT_ROW, *dataset.names]
     rows = zip(dataset.participants, dataset.labels, dataset.origins, dataset.values, strict=True)
-    lines = (
-        [str(person), str(label), dataset.provenance, *astuple(origin), *values.tolist()]
-        for person, label, origin, values in rows
-    )
-    replace_whole(path, csv_bytes([[*_ABOUT_ROW, *dataset.names], *lines]))
+    for person, label, origin, values in rows:
+        yield [
+            str(person),
+            str(label),
+            dataset.provenance,
+            *vars(origin).values(),
+            *values.tolist(),
+        ]
+
+
+def write_features(dataset: Dataset, path: Path) -> None:
+    replace_whole(path, csv_bytes(feature_rows(dataset)))
 
 
 def read_features(path: Path) -> Dataset:

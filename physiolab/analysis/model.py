@@ -10,12 +10,15 @@ from datetime import datetime
 from pathlib import Path
 
 import numpy as np
+from numba.core.errors import NumbaError
 
 from physiolab import __version__
+from physiolab.analysis.calibration import calibrated
 from physiolab.analysis.classifiers import make_classifier
 from physiolab.analysis.predictor import Predictor
 from physiolab.analysis.results import Results
 from physiolab.errors import PhysiolabError
+from physiolab.signals import Array
 from physiolab.store.events import Record
 from physiolab.store.files import replace_whole
 from physiolab.store.study import MODEL_FILE
@@ -39,6 +42,15 @@ class ModelCard(Record):
 class Model:
     card: ModelCard
     predictor: Predictor
+
+    @property
+    def used(self) -> list[str]:
+        """The features that the answers depend on."""
+        return [self.card.feature_names[column] for column in self.predictor.columns]
+
+    def probabilities(self, values: Array) -> Array:
+        """Calibrated on the rows that were tested."""
+        return calibrated(self.predictor.probabilities(values), self.card.results.sharpness)
 
     def save(self, path: Path) -> None:
         fitted = self.predictor
@@ -76,7 +88,7 @@ def load_model(path: Path) -> Model:
             for k, v in arrays.items()
             if k.startswith(_CLASSIFIER) and re.fullmatch(r"[a-z_/]*[a-z]_", k)
         }:
-            chosen = card.results.recipe.classifier
+            chosen = card.results.chosen
             classifier = make_classifier(chosen.name, chosen.options)
             for key, array in state.items():
                 setattr(classifier, key.removeprefix(_CLASSIFIER), array[()])
@@ -90,6 +102,8 @@ def load_model(path: Path) -> Model:
         LookupError,
         ValueError,
         TypeError,
+        NumbaError,
+        NotImplementedError,
         AttributeError,
     ):
         raise PhysiolabError(

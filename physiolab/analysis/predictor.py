@@ -1,20 +1,16 @@
 """Everything that is fitted to data, as one unit, so that none of it can see a test fold."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from physiolab.analysis.classifiers import classifier_type
+from physiolab.analysis.calibration import calibrated
+from physiolab.analysis.classifiers import make_classifier
 from physiolab.analysis.classifiers.base import Classifier
-from physiolab.analysis.recipe import Recipe
+from physiolab.analysis.problem import Problem
+from physiolab.analysis.search.record import Candidate
 from physiolab.signals import Array
-
-
-def usable_columns(values: Array) -> Array:
-    """Those that take at least two values."""
-    return np.flatnonzero(np.fmax.reduce(values) > np.fmin.reduce(values))
 
 
 @dataclass(frozen=True)
@@ -27,25 +23,15 @@ class Predictor:
     """None where the rows held one class or nothing to tell classes by; `prior` then answers."""
 
     @classmethod
-    def fit_many(
-        cls, recipe: Recipe, tables: Sequence[tuple[Array, Array]], class_count: int
-    ) -> list[Self]:
-        """One for each pair of values and class numbers."""
-        kind = classifier_type(recipe.classifier.name)
-        predictors, lessons = [], []
-        for values, targets in tables:
-            columns = usable_columns(values)
-            kept = values[:, columns]
-            medians = (np.nanmedian if np.isnan(kept).any() else np.median)(kept, axis=0)
-            prior = np.bincount(targets, minlength=class_count) / len(targets)
-            classifier = None
-            if len(columns) and np.count_nonzero(prior) > 1:
-                classifier = kind(**recipe.classifier.options)
-                lessons.append((classifier, np.where(np.isnan(kept), medians, kept), targets))
-            predictors.append(cls(columns, medians, prior, classifier))
-        if lessons:
-            kind.fit_many(*zip(*lessons, strict=True))
-        return predictors
+    def fit(cls, chosen: Candidate, problem: Problem) -> Self:
+        table, columns = problem.columns(chosen.columns), np.array(chosen.columns, int)
+        prior = np.bincount(problem.y, minlength=problem.classes) / len(problem.y)
+        classifier, medians = None, table.medians()
+        if len(columns) and np.count_nonzero(prior) > 1:
+            classifier = make_classifier(chosen.classifier.name, chosen.classifier.options)
+            table = table.enlarged().filled(medians)
+            classifier.learn(table.X, table.y)
+        return cls(columns, medians, prior, classifier)
 
     def probabilities(self, values: Array) -> Array:
         if self.classifier is None:
@@ -55,3 +41,14 @@ class Predictor:
         filled = np.where(np.isnan(kept), self.medians, kept)
         result[:, self.classifier.classes_] = self.classifier.probabilities(filled)
         return result
+
+    def effects(self, values: Array, groups: Array, sharpness: float = 1.0) -> Array:
+        """By row, group and class: what a group of columns adds, against their medians.
+
+        `groups` gives each used column's, as a number from 0.
+        """
+        changed = np.repeat(values[:, None], groups.max() + 2, axis=1)
+        changed[:, groups, self.columns] = self.medians
+        answers = self.probabilities(changed.reshape(-1, values.shape[1]))
+        answers = calibrated(answers, sharpness).reshape(*changed.shape[:2], -1)
+        return answers[:, -1:] - answers[:, :-1]

@@ -1,9 +1,9 @@
 """A recipe: every choice between a study's signals and its score."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -14,17 +14,30 @@ from physiolab.resources import shipped
 from physiolab.signals import Kind
 from physiolab.store.segments import LabelRule
 
+Seconds = Annotated[float, Field(ge=2.0, le=3600.0)]
+
 
 class Window(Section):
-    seconds: float = Field(7.0, ge=2.0, le=3600.0)
+    seconds: Seconds = 7.0
     placement: Literal["last", "sliding"] = "last"
     overlap: float = Field(0.5, ge=0.0, le=0.95)
+    stride: float | None = Field(None, ge=1.0)
+    """Also train on windows this many seconds apart, between the sliding ones that are scored."""
+
+    @property
+    def hop(self) -> float:
+        return self.seconds * (1 - self.overlap)
 
 
 class Features(Section):
+    set: Literal["boredom", "wrist", "relative"] = "boredom"
     left: tuple[str, ...] = Field(("AF7", "Fp1"), min_length=1)
     right: tuple[str, ...] = Field(("AF8", "Fp2"), min_length=1)
     minmax: Literal["window", "participant"] = "window"
+    normalise: Literal["none", "running", "whole-recording"] = "none"
+    """Against a person's preceding windows, or against all of them."""
+    columns: Literal["varying", "complete"] = "varying"
+    """Which are used. The second is the cognitive-load paper's rule: no gap, and variance 0.01."""
 
 
 class Quality(Section):
@@ -33,18 +46,57 @@ class Quality(Section):
 
 
 class Classifier(Section):
-    name: str = "logistic"
+    name: str = ""
+    """Empty leaves it to the search."""
     options: dict[str, Any] = Field(default_factory=dict)
 
+    def __str__(self) -> str:
+        options = ", ".join(
+            f"{key} {value:.3g}" if isinstance(value, float) else f"{key} {str(value).lower()}"
+            for key, value in self.options.items()
+        )
+        return f"{self.name} ({options})" if options else self.name
 
-class Method(Section):
-    method: Literal["none"] = "none"
+
+class Selection(Section):
+    method: Literal["none", "forward", "best-first"] = "none"
+    repeats: int = Field(5, ge=1, le=20)
+
+
+class Search(Section):
+    method: Literal["none", "finalists", "screen", "small-grid", "grid", "bayes"] = "none"
+    runs: int = Field(10, ge=1, le=10_000)
+    """Of 10-fold cross-validation, to choose among classifiers by."""
+    trials: int = Field(300, ge=1, le=10_000)
+    folds: int = Field(11, ge=2, le=50)
+    """Of the Bayesian search."""
 
 
 class Validation(Section):
     scheme: Literal["participants", "kfold"] | None = None
     """Unset means by participant wherever rows name one."""
     repeats: int = Field(1, ge=1, le=10_000)
+    folds: int | None = Field(None, ge=2, le=1000)
+    """Into how many groups people are dealt. Unset means one each, for up to 50."""
+    permutations: int = Field(0, ge=0, le=100_000)
+    test_group: tuple[str, ...] = ()
+    """People whose scores are also shown apart."""
+
+
+class Published(Section):
+    """Also follow a paper in choosing on all rows. The held-out score nests a smaller search."""
+
+    screen: bool = True
+    nested: Literal["small", "full"] = "small"
+    folds: int = Field(7, ge=2, le=1000)
+    """Of the held-out score, where its search is small."""
+
+
+class Compare(Section):
+    signals: bool = False
+    """Also each signal alone."""
+    seconds: tuple[Seconds, ...] = Field((), max_length=20)
+    """Also these lengths of window."""
 
 
 class Recipe(Section):
@@ -58,10 +110,12 @@ class Recipe(Section):
     window: Window = Window()
     features: Features = Features()
     quality: Quality = Quality()
-    selection: Method = Method()
+    selection: Selection = Selection()
     classifier: Classifier = Classifier()
-    search: Method = Method()
+    search: Search = Search()
     validation: Validation = Validation()
+    published: Published | None = None
+    compare: Compare = Compare()
 
     @model_validator(mode="after")
     def _signals_once(self) -> Self:
@@ -69,18 +123,28 @@ class Recipe(Section):
             raise ValueError("signals names one signal twice. Remove the second.")
         return self
 
+    def but(self, **sections: dict[str, Any]) -> Self:
+        """A copy with some keys of some sections changed."""
+        changed = {n: getattr(self, n).model_copy(update=keys) for n, keys in sections.items()}
+        return self.model_copy(update=changed)
+
     @property
     def causal(self) -> bool:
         """Whether a window's features use nothing that comes after it."""
-        return self.features.minmax == "window"
+        return self.features.minmax == "window" and self.features.normalise != "whole-recording"
 
 
 def shipped_recipes() -> dict[str, Path]:
     return {path.stem: path for path in sorted(shipped("protocols").glob("*/recipes/*.toml"))}
 
 
-def load_recipe(name_or_path: str | None, settings: Sequence[str] = ()) -> Recipe:
-    """A shipped recipe, a file, or with None the bare defaults; then each `KEY=VALUE`."""
+def load_recipe(
+    name_or_path: str | None, settings: Sequence[str] | Mapping[str, Any] = ()
+) -> Recipe:
+    """A shipped recipe, a file, or with None the bare defaults; then each setting.
+
+    Those are values by dotted key, or each a text `KEY=VALUE`.
+    """
     data: dict[str, Any] = {}
     source = "The recipe"
     if name_or_path is not None:
@@ -94,12 +158,13 @@ def load_recipe(name_or_path: str | None, settings: Sequence[str] = ()) -> Recip
         data = {"name": path.stem, **documents.parse(documents.read_text(path), path)}
     documents.validate(Recipe, data, source)
     # A recipe's options were chosen for its own classifier, so another one starts afresh.
-    for setting in sorted(settings, key=lambda s: not s.startswith("classifier.name")):
-        _apply(data, setting)
+    pairs = settings.items() if isinstance(settings, Mapping) else map(_parse, settings)
+    for key, value in sorted(pairs, key=lambda pair: pair[0] != "classifier.name"):
+        _apply(data, key, value)
     return documents.validate(Recipe, data, "--set")
 
 
-def _apply(data: dict[str, Any], setting: str) -> None:
+def _parse(setting: str) -> tuple[str, Any]:
     key, equals, text = (part.strip() for part in setting.partition("="))
     if not equals or not key:
         raise PhysiolabError(f"--set {setting} needs the form KEY=VALUE, as in window.seconds=5.")
@@ -109,6 +174,10 @@ def _apply(data: dict[str, Any], setting: str) -> None:
         # Also takes a list whose quotes a shell has eaten.
         words = [word.strip() for word in text[1:-1].split(",")]
         value = words if text.startswith("[") and text.endswith("]") else text
+    return key, value
+
+
+def _apply(data: dict[str, Any], key: str, value: Any) -> None:
     *tables, last = key.split(".")
     for table in tables:
         data = data.setdefault(table, {})

@@ -98,7 +98,7 @@ def import_recordings(options: Namespace) -> int:
         else:
             _aside([f"Not imported: {result.problem}"])
     if not total:
-        raise PhysiolabError("There is no CSV file in that folder.")
+        raise PhysiolabError("There is no recording in that folder.")
     print(f"Imported {imported} of {total} files.")
     return 0 if imported else 1
 
@@ -106,7 +106,7 @@ def import_recordings(options: Namespace) -> int:
 def sessions(options: Namespace) -> int:
     from physiolab.store.session import Session
     from physiolab.store.study import Study
-    from physiolab.store.summary import summarise
+    from physiolab.store.summary import describe_scores, summarise
 
     listing, summaries = Study(options.study).require().listing(), []
     problems = list(listing.unreadable)
@@ -129,6 +129,7 @@ def sessions(options: Namespace) -> int:
         for segment in s.segments:
             print(
                 f"  {segment.condition:<14}{segment.seconds:.1f} s  {segment.label or ''}".rstrip()
+                + f"  {describe_scores(segment.scores)}".rstrip()
             )
     if not summaries:
         print("The study has no sessions.")
@@ -136,7 +137,7 @@ def sessions(options: Namespace) -> int:
 
 
 def features(options: Namespace) -> int:
-    from physiolab.analysis.dataset import build_dataset
+    from physiolab.analysis.assembly import build_dataset
     from physiolab.analysis.feature_table import write_features
     from physiolab.analysis.recipe import load_recipe
     from physiolab.store.study import Study
@@ -161,46 +162,41 @@ def features(options: Namespace) -> int:
 def train(options: Namespace) -> int:
     from physiolab import training
     from physiolab.analysis.recipe import load_recipe
+    from physiolab.cli.display import describe, terminal_progress
     from physiolab.store.study import Study
 
     if options.jobs == 0:
         raise PhysiolabError("--jobs must be 1 or more, or -1 for one a core.")
     source = Study(options.study) if options.study else options.table
     recipe = load_recipe(
-        options.recipe or (training.default_recipe(source) if options.study else None), options.set
+        options.recipe or (training.default_recipe(source.sessions()) if options.study else None),
+        options.set,
     )
-    trained = training.train(training.Request(source, recipe, options.out, options.jobs))
+    request = training.Request(source, recipe, options.out, options.jobs, options.cluster)
+    with terminal_progress() as progress:
+        trained = training.train(request, progress)
     r = trained.results
     _aside(f"Left out: {item}" for item in r.left_out)
     if options.json:
+        unset = ["published_accuracy"] * (r.published_accuracy is None)
         extra = {
             "model": trained.model and str(trained.model),
             "verdict": r.verdict,
             "simulated": r.provenance == "simulated",
         }
-        print(json.dumps(r.model_dump(mode="json", exclude={"roc"}) | extra, indent=2))
+        print(json.dumps(r.model_dump(mode="json", exclude={"roc", *unset}) | extra, indent=2))
         return 0
-    interval = " (95%: {:.1%} to {:.1%})".format(*r.interval) if r.interval else ""
-    counts = ", ".join(f"{count} {name}" for name, count in r.class_counts.items())
-    print(f"{r.rows} rows ({counts}), {r.participants} people, {r.features} features")
-    print(f"Accuracy {r.accuracy:.1%}{interval}, baseline {r.baseline:.1%}, AUC {r.auc:.2f}")
-    print(
-        *filter(None, (r.verdict, r.caveat, trained.model and f"Model: {trained.model}")), sep="\n"
-    )
+    print(*describe(r), *[f"Model: {trained.model}"] * bool(trained.model), sep="\n")
     return 0
 
 
 def predict(options: Namespace) -> int:
     from physiolab.analysis.model import load_model
-    from physiolab.live import write_predictions
+    from physiolab.live.tables import write_predictions
     from physiolab.store.study import Study
 
-    model, study = load_model(options.model), Study(options.study).require()
-    if not (chosen := study.sessions(options.participant)):
-        known = ", ".join(dict.fromkeys(session.participant for session in study.sessions()))
-        raise PhysiolabError(
-            f"The study has no participant {options.participant}. It has: {known or 'nobody'}."
-        )
+    model = load_model(options.model)
+    chosen = Study(options.study).sessions_of(options.participant)
     count = write_predictions(model, chosen, _output_file(options.output))
     _aside(filter(None, [model.card.results.caveat]))
     print(f"Wrote {count} estimates to {options.output}.")

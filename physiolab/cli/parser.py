@@ -29,7 +29,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
     demo = command("demo", "open the app on a sample study, with simulated sensors", False)
     demo.add_argument("--study", type=Path, metavar="DIR", help="where to keep the sample study")
     _run(command("run", "take one participant through a protocol"))
-    _import(command("import", "add recordings from muselsl to a study"))
+    _import(command("import", "add recordings from other programs to a study"))
     _json(command("sessions", "list a study's sessions"))
     features = command("features", "write a study's features as a table")
     _recipe(features, required=True)
@@ -64,7 +64,7 @@ def _run(run: ArgumentParser) -> None:
         default=[],
         help="such as lsl:Muse or grove:COM3,calibration=700; the study's own by default",
     )
-    run.add_argument("--simulate", action="store_true", help="use simulated EEG and GSR")
+    run.add_argument("--simulate", action="store_true", help="use simulated sensors")
     run.add_argument("--autopilot", action="store_true", help="play the participant too")
     run.add_argument(
         "--speed", type=float, default=1.0, metavar="N", help="with --simulate, run N times as fast"
@@ -103,10 +103,11 @@ def _train(train: ArgumentParser) -> None:
     train.add_argument(
         "--jobs",
         type=int,
-        default=1,
+        default=-1,
         metavar="N",
-        help="folds to work on at once; -1 for one a core",
+        help="how many cores to use; all by default",
     )
+    train.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to send the work to")
     _json(train)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from physiolab.acquisition.sensors import Sensors
-from physiolab.analysis.extraction import Extractor, MissingSignal
+from physiolab.analysis.extraction import extractor_for
 from physiolab.analysis.recipe import Recipe
 from physiolab.errors import PhysiolabError, explain
 from physiolab.features.quality import Contact, contact
@@ -57,10 +57,8 @@ def check_sensors(sensors: Sensors, recipe: Recipe) -> list[Check]:
         waiting = all(device.state == "connecting" for device in troubled)
         text = " ".join(dict.fromkeys(device.trouble for device in troubled))
         return [Check("Sensors", Level.PENDING if waiting else Level.FAILED, text)]
-    try:
-        Extractor(recipe).choose(sensors.streams)
-        arriving = Check("Sensors", Level.PASSED, f"{_kinds(sensors.streams)} arriving.")
-    except MissingSignal as missing:
+    arriving = Check("Sensors", Level.PASSED, f"{_kinds(sensors.streams)} arriving.")
+    if missing := extractor_for(recipe).wanted(sensors.streams):
         arriving = Check("Sensors", Level.WARNING, f"The protocol needs {missing}.")
     checks = [
         arriving,
@@ -109,16 +107,6 @@ def _kinds(streams: Iterable[Stream]) -> str:
     return ", ".join(dict.fromkeys(stream.kind.words for stream in streams))
 
 
-def _what_can_serve(streams: list[Stream], recipe: Recipe) -> dict[Stream, list[int]]:
-    chosen: dict[Stream, list[int]] = {}
-    for kind in recipe.signals:
-        try:
-            chosen |= Extractor(recipe.model_copy(update={"signals": (kind,)})).choose(streams)
-        except MissingSignal:
-            continue
-    return chosen
-
-
 def _check_rates(sensors: Sensors) -> Check:
     rates, faults = {}, []
     for stream in sensors.streams:
@@ -144,7 +132,7 @@ def _check_rates(sensors: Sensors) -> Check:
 def check_contact(sensors: Sensors, recipe: Recipe) -> Check:
     """Only the channels that the recipe uses count, so loose ear electrodes stop nothing."""
     verdicts: dict[str, Contact] = {}
-    for stream, columns in _what_can_serve(sensors.streams, recipe).items():
+    for stream, columns in extractor_for(recipe).choose(sensors.streams).items():
         if signal := sensors.recent(stream, JUDGED_SECONDS):
             verdicts |= contact(signal, columns)
     if poor := [f"{name}: {verdict}" for name, verdict in verdicts.items() if not verdict.usable]:

@@ -4,6 +4,7 @@ from physiolab.acquisition.device import Surroundings
 from physiolab.acquisition.devices import make_device
 from physiolab.acquisition.devices.simulated import simulated_specs
 from physiolab.acquisition.recorder import TAIL_SECONDS, Recorder
+from physiolab.analysis.recipe import load_recipe
 from physiolab.clock import ManualClock
 from physiolab.errors import PhysiolabError
 from physiolab.experiment.preparation import prepare
@@ -19,8 +20,10 @@ _TICK = 0.5
 def rehearse(study: Study, protocol: Protocol, participant: str, seed: int) -> Session:
     clock = ManualClock()
     recorder = Recorder(clock)
-    for spec in simulated_specs(seed):
+    for spec in simulated_specs(seed, load_recipe(protocol.recipe).signals):
         recorder.connect(make_device(spec, Surroundings(clock)))
+    # Until the heart has beaten.
+    clock.now += 2.0
     recorder.step()
     setup = prepare(study, protocol, participant, recorder.statuses(), autopilot=True)
     runner, autopilot = Runner(setup, clock, recorder), Autopilot(seed)

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from physiolab.analysis.dataset import Verdict, judge
-from physiolab.analysis.extraction import Extractor
+from physiolab.analysis.extraction import extractor_for
 from physiolab.analysis.recipe import load_recipe
+from physiolab.analysis.windows import Verdict, judge
 from physiolab.errors import PhysiolabError
-from physiolab.signals import Kind
 from physiolab.store.segments import Segment
 from physiolab.store.session import Session
 
@@ -32,9 +31,10 @@ def session_verdicts(session: Session) -> list[SegmentVerdict]:
         ]
     if session.header.source:
         present = {signal.stream.kind for signal in session.signals}
-        kinds = tuple(kind for kind in recipe.signals if kind in present) or (Kind.EEG,)
+        kinds = tuple(kind for kind in recipe.signals if kind in present) or recipe.signals
         recipe = recipe.model_copy(update={"signals": kinds})
-    return [_in_words(session, verdict) for verdict in judge(session, Extractor(recipe))]
+    verdicts = judge(session, extractor_for(recipe), session.segments)
+    return [_in_words(session, verdict) for verdict in verdicts]
 
 
 def _in_words(session: Session, verdict: Verdict) -> SegmentVerdict:

@@ -17,7 +17,7 @@ BANDS = {
 }
 LOWEST_RATE = 2 * BANDS["gamma"][1]
 SPECTRA_PER_SECOND = 10
-_SIDES = ("left", "right")
+SIDES = ("left", "right")
 # Rounding error, and no signal: such a band's features are missing.
 _NO_POWER = 1e-12
 
@@ -26,10 +26,10 @@ NAMES = (
         f"{measure}_{band}_{side}_{statistic}"
         for measure in ("abp", "nabp")
         for statistic in ("mean", "sd")
-        for side in _SIDES
+        for side in SIDES
         for band in BANDS
     ),
-    *(f"de_{band}_{side}" for side in _SIDES for band in BANDS),
+    *(f"de_{band}_{side}" for side in SIDES for band in BANDS),
     *(f"{measure}_{band}" for measure in ("dasm", "rasm") for band in BANDS),
 )
 

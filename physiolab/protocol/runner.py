@@ -3,10 +3,13 @@
 import functools
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
+from random import Random
 from typing import Concatenate, Literal, ParamSpec
 
 from physiolab.clock import Clock
 from physiolab.errors import PhysiolabError, explain
+from physiolab.protocol.board import Board
 from physiolab.protocol.journal import Journal, Recording, Setup
 from physiolab.protocol.plan import make_plan
 from physiolab.protocol.screens import Response, Screen, Text, Video
@@ -46,17 +49,19 @@ class Runner:
         self.onset: float | None = None
         """When `screen` appeared; None until it has."""
         self.deadline: float | None = None
+        self.picks: frozenset[int] = frozenset()
+        """What is chosen on a board so far."""
+        self.pressed: float | None = None
         self.paused: str | None = None
         """The reason, while paused."""
         self.outcome: Outcome | Literal["declined"] | None = None
         self.reason = ""
         self._recording = recording
-        stimuli = {step.id: step.stimulus for step in self.plan if step.stimulus}
-        self._stage = Stage(setup.protocol.folder, self.words, stimuli)
+        self._stage: Stage | None = None
         self._waiting: deque[Step] = deque()
         self._play: Play | None = None
         self._step_began = False
-        self._last_deadline = self._paused_at = 0.0
+        self._last_deadline = self._paused_at = self._paused_for = 0.0
         consent, words = design.consent, self.words
         self.screen: Screen = (
             Text(words.resume_title, words.resume_text, (words.next,))
@@ -82,16 +87,36 @@ class Runner:
             self.deadline = start + self.screen.seconds
         if (step := self.current) and self.journal and not self._step_began:
             self._step_began = True
-            earlier = sum(isinstance(e, Onset) and e.step == step.id for e in self.journal.events)
             onset = Onset(
                 t=time - self.journal.origin,
                 step=step.id,
                 condition=step.condition,
                 stimulus=step.stimulus,
-                exposure=earlier + 1,
+                level=step.difficulty,
+                exposure=self._exposure(step),
             )
             self.journal.write(onset)
             self._recording.cue(step.condition or "")
+
+    @_while_running
+    def pick(self, spot: int, time: float) -> None:
+        board = self.screen
+        if isinstance(board, Board) and self.onset is not None and self.paused is None:
+            self.picks = board.picking(self.picks, spot)
+            if board.choose == "one":
+                self.respond(Response("answered"), time)
+
+    @_while_running
+    def press(self, time: float) -> None:
+        """A board's button."""
+        board = self.screen
+        if not isinstance(board, Board) or self.onset is None or self.paused is not None:
+            return
+        if board.choose == "press" and self.pressed is None:
+            # A key that came by way of the operator's window may be stamped before the onset.
+            self.pressed = time - self.onset - self._paused_for
+        elif board.choose in ("any", "each") and board.complete(self.picks):
+            self.respond(Response("answered"), time)
 
     @_while_running
     def respond(self, response: Response, time: float) -> None:
@@ -104,6 +129,15 @@ class Runner:
             self._break_off("failed", time, again=True)
             self.pause(f"{name} did not play to its end. Go on to try it again, or skip it.")
         else:
+            assert self.journal
+            onset = time if self.onset is None else self.onset
+            response = replace(
+                response,
+                picks=self.picks,
+                pressed=self.pressed,
+                onset=onset - self.journal.origin,
+                seconds=time - onset - self._paused_for,
+            )
             try:
                 self._show(self._play.send(response))
             except StopIteration as end:
@@ -130,6 +164,7 @@ class Runner:
     def unpause(self) -> None:
         if self.paused is not None:
             self.paused, now = None, self.clock()
+            self._paused_for += (now - self._paused_at) * (self.onset is not None)
             if self.deadline is not None:
                 self.deadline += now - self._paused_at
             if self.journal:
@@ -193,6 +228,8 @@ class Runner:
                 self.journal.write(
                     Answer(t=t, step=step.id, about=step.rates, value=value, text=text)
                 )
+            if result.scores and self._stage:
+                self._stage.record_scores(result.scores)
             self.journal.write(Offset(t=t, step=step.id, ending=result.ending))
 
     def _next_step(self) -> None:
@@ -200,8 +237,31 @@ class Runner:
             self.finish("complete")
             return
         self.current, self._step_began = self._waiting.popleft(), False
+        self._stage = self._stage_for(self.current)
         self._play = self.current.play(self._stage)
         self._show(next(self._play))
 
+    def _exposure(self, step: Step) -> int:
+        events = self.journal.events if self.journal else ()
+        return 1 + sum(isinstance(e, Onset) and e.step == step.id for e in events)
+
+    def _stage_for(self, step: Step) -> Stage:
+        assert self.journal
+        protocol, origin = self.setup.protocol, self.journal.origin
+        stimuli = {other.id: other.stimulus for other in self.plan if other.stimulus}
+        person = f"{protocol.design.seed} {self.setup.header.number or 0}"
+        random = Random(f"{person} {step.id} {self._exposure(step)}")
+        return Stage(
+            protocol.folder,
+            self.words,
+            stimuli,
+            step,
+            person,
+            random,
+            self.journal.write,
+            lambda: self.clock() - origin,
+        )
+
     def _show(self, screen: Screen) -> None:
         self.screen, self.onset, self.deadline = screen, None, None
+        self.picks, self.pressed, self._paused_for = frozenset(), None, 0.0

@@ -12,6 +12,7 @@ from physiolab.errors import PhysiolabError
 from physiolab.protocol.steps import Step
 from physiolab.protocol.steps.base import locate
 from physiolab.protocol.steps.question import QuestionStep
+from physiolab.protocol.steps.workload import WorkloadStep
 from physiolab.protocol.words import Consent, Words
 from physiolab.resources import shipped
 from physiolab.store.segments import LabelRule
@@ -24,6 +25,8 @@ class Design(Section):
     recipe: str
     """Says which signals a session needs, and by which rules its segments are usable."""
     order: Literal["counterbalanced", "fixed"] = "counterbalanced"
+    seed: int = 1
+    """With the participant's number, it makes the tasks' items."""
     labels: LabelRule = LabelRule()
     consent: Consent
     words: Words = Words()
@@ -32,13 +35,13 @@ class Design(Section):
     @model_validator(mode="after")
     def _steps_fit_together(self) -> Self:
         earlier: dict[str, Step] = {}
-        rated: set[str] = set()
+        rated: set[tuple[str, str]] = set()
         for number, step in enumerate(self.steps, 1):
             if step.id in earlier:
                 raise ValueError(f"steps[{number}].id repeats {step.id!r}. Give each step its own.")
-            if isinstance(step, QuestionStep):
+            if isinstance(step, QuestionStep | WorkloadStep):
                 self._check_question(f"steps[{number}]", step, earlier, rated)
-                rated.add(step.about)
+                rated.add((step.type, step.about))
             earlier[step.id] = step
         conditions = {step.condition.casefold() for step in self.steps if step.condition}
         if unknown := [c for c in self.labels.conditions if c.casefold() not in conditions]:
@@ -46,7 +49,11 @@ class Design(Section):
         return self
 
     def _check_question(
-        self, key: str, step: QuestionStep, earlier: dict[str, Step], rated: set[str]
+        self,
+        key: str,
+        step: QuestionStep | WorkloadStep,
+        earlier: dict[str, Step],
+        rated: set[tuple[str, str]],
     ) -> None:
         about = earlier.get(step.about)
         if about is None or not about.condition:
@@ -55,10 +62,12 @@ class Design(Section):
                 f"{key}.about is {step.about!r}. Name an earlier step that has a condition: "
                 f"{known}."
             )
-        if step.about in rated:
+        if (step.type, step.about) in rated:
             raise ValueError(f"{key}.about: {step.about!r} is rated already. Keep one question.")
         if step.block and about.block and step.block != about.block:
             raise ValueError(f"{key}.block could put it before {about.id!r}. Use {about.block!r}.")
+        if isinstance(step, WorkloadStep):
+            return
         if "{stimulus}" in step.text and not about.stimulus:
             raise ValueError(f"{key}.text has {{stimulus}}, so step {about.id!r} needs a name.")
         points = range(1, len(step.scale) + 1)

@@ -42,3 +42,10 @@ class Scale(Screen):
 class Response:
     how: Literal["timed", "answered", "stopped", "finished", "failed"]
     value: int = 0
+    picks: frozenset[int] = frozenset()
+    """A board's chosen spots. The runner fills in this and the rest."""
+    pressed: float | None = None
+    """When a board's button was first pressed, in seconds after the onset."""
+    onset: float = 0.0
+    seconds: float = 0.0
+    """How long the screen was up, without pauses."""

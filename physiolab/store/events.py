@@ -45,6 +45,7 @@ class Onset(_Event):
     step: str
     condition: str | None = None
     stimulus: str | None = None
+    level: str | None = None
     exposure: int = 1
 
 
@@ -61,6 +62,29 @@ class Answer(_Event):
     value: int
     """The position on the scale, from 1."""
     text: str
+
+
+class Trial(_Event):
+    """One screen of a task. `t` is its onset."""
+
+    event: Literal["trial"] = "trial"
+    step: str
+    item: int | None = None
+    """The lit cell of an n-back."""
+    due: list[int]
+    picked: list[int]
+    """The places that were right, and those chosen. For an n-back, 0 is a press."""
+    seconds: float | None = None
+    """Until the answer, or the time limit."""
+
+
+class Score(_Event):
+    """How a task went, or how it was rated."""
+
+    event: Literal["score"] = "score"
+    step: str
+    about: str
+    scores: dict[str, float]
 
 
 class Pause(_Event):
@@ -83,7 +107,7 @@ class Close(_Event):
     reason: str = ""
 
 
-Event = Start | Onset | Offset | Answer | Pause | Unpause | Note | Close
+Event = Start | Onset | Offset | Answer | Trial | Score | Pause | Unpause | Note | Close
 _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="event")])
 
 

@@ -12,7 +12,9 @@ import numpy as np
 from physiolab.errors import PhysiolabError, explain
 from physiolab.signals import Signal
 from physiolab.store.events import Close, Event, Offset, Onset, Start
-from physiolab.store.importers import READERS, read_recording
+from physiolab.store.importers import SEARCHED, read_recording
+from physiolab.store.importers.empatica import is_empatica
+from physiolab.store.importers.recording import Stretch
 from physiolab.store.session import Session, SessionHeader, Source
 from physiolab.store.session_writer import store_imported
 from physiolab.store.study import Study, known_spelling, participant_code
@@ -39,14 +41,6 @@ class Imported:
     problem: str = ""
 
 
-@dataclass(frozen=True)
-class _Stretch:
-    participant: str
-    start: float
-    end: float
-    condition: str
-
-
 def import_files(study: Study, paths: Sequence[Path], naming: Naming) -> Iterator[Imported]:
     """One result for each file, folders searched. A bad file does not stop the others."""
     pattern = _compile(naming.pattern) if naming.pattern else None
@@ -62,9 +56,13 @@ def import_files(study: Study, paths: Sequence[Path], naming: Naming) -> Iterato
 
 def _files(paths: Sequence[Path], segments: Path | None) -> Iterator[Path]:
     for path in paths:
-        if path.is_dir():
-            inside = (p for p in sorted(path.rglob("[!.]*")) if p.suffix.lower() in READERS)
-            yield from (p for p in inside if not (segments and p.samefile(segments)))
+        if path.is_dir() and not is_empatica(path):
+            inside = [
+                p for p in sorted(path.glob("[!.]*")) if p.is_dir() or p.suffix.lower() in SEARCHED
+            ]
+            yield from _files(
+                [p for p in inside if not (segments and p.samefile(segments))], segments
+            )
         else:
             yield path
 
@@ -94,7 +92,7 @@ def _name(path: Path, naming: Naming, pattern: re.Pattern[str] | None) -> Naming
     )
 
 
-def _read_segments(path: Path) -> list[_Stretch]:
+def _read_segments(path: Path) -> list[Stretch]:
     table = read_table(
         path,
         lambda names: set(_SEGMENT_COLUMNS) <= set(names),
@@ -105,22 +103,26 @@ def _read_segments(path: Path) -> list[_Stretch]:
     table.require("start", np.isfinite(starts), "but it must be a time in Unix seconds")
     table.require("end", ends > starts, "which is not after its start")
     rows = zip(table.text("participant"), starts, ends, table.text("condition"), strict=True)
-    return [_Stretch(*row) for row in rows]
+    return [Stretch(*row) for row in rows]
 
 
 def _import(
     study: Study,
     path: Path,
     naming: Naming,
-    stretches: list[_Stretch] | None,
+    stretches: list[Stretch] | None,
     sessions: list[Session],
 ) -> Session:
-    file_format, signals = read_recording(path)
+    file_format, recording = read_recording(path)
+    if not (signals := recording.signals):
+        raise PhysiolabError(f"{path.name} holds no samples.")
     first = min(float(s.times[0]) for s in signals if len(s))
     last = max(float(s.times[-1]) for s in signals if len(s))
-    person = naming.participant
-    if stretches is None:
-        stretches = [_Stretch("", first, last, naming.condition or "recording")]
+    person = naming.participant or recording.participant
+    if stretches is None and recording.stretches and not naming.condition:
+        stretches = list(recording.stretches)
+    elif stretches is None:
+        stretches = [Stretch("", first, last, naming.condition or "recording")]
     else:
         stretches = _stretches_of(path, stretches, person, first, last)
         person = stretches[0].participant
@@ -140,14 +142,15 @@ def _import(
         provenance="real",
         streams=tuple(signal.stream for signal in signals),
         source=source,
+        recipe=recording.recipe,
     )
     shifted: list[Signal] = [replace(signal, times=signal.times - first) for signal in signals]
     return store_imported(study, header, shifted, list(_events(stretches, first, last)))
 
 
 def _stretches_of(
-    path: Path, stretches: list[_Stretch], person: str | None, first: float, last: float
-) -> list[_Stretch]:
+    path: Path, stretches: list[Stretch], person: str | None, first: float, last: float
+) -> list[Stretch]:
     inside = [
         s
         for s in stretches
@@ -177,10 +180,11 @@ def _refuse_twin(source: Source, sessions: list[Session]) -> None:
             raise PhysiolabError(f"{source.file} is in the study already, as {session.path.name}.")
 
 
-def _events(stretches: list[_Stretch], first: float, last: float) -> Iterator[Event]:
+def _events(stretches: list[Stretch], first: float, last: float) -> Iterator[Event]:
     yield Start(t=0.0)
     for number, stretch in enumerate(stretches, 1):
         step = f"segment-{number}"
-        yield Onset(t=max(stretch.start, first) - first, step=step, condition=stretch.condition)
+        t, what = max(stretch.start, first) - first, stretch.condition
+        yield Onset(t=t, step=step, condition=what, stimulus=stretch.task, level=stretch.level)
         yield Offset(t=min(stretch.end, last) - first, step=step, ending="finished")
     yield Close(t=last - first, status="complete")

@@ -8,7 +8,17 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from physiolab.documents import Section
-from physiolab.store.events import Answer, Ending, Event, Offset, Onset, Pause, Start, Unpause
+from physiolab.store.events import (
+    Answer,
+    Ending,
+    Event,
+    Offset,
+    Onset,
+    Pause,
+    Score,
+    Start,
+    Unpause,
+)
 
 
 @dataclass
@@ -22,6 +32,12 @@ class Segment:
     ending: Ending = "cut short"
     pauses: list[tuple[float, float]] = field(default_factory=list)
     answer: Answer | None = None
+    level: str | None = None
+    scores: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.stimulus or self.condition
 
     @property
     def seconds(self) -> float:
@@ -60,7 +76,13 @@ def find_segments(events: Iterable[Event]) -> list[Segment]:
     for event in events:
         if isinstance(event, Onset) and event.condition:
             running[event.step] = Segment(
-                event.step, event.condition, event.stimulus, event.exposure, event.t, event.t
+                event.step,
+                event.condition,
+                event.stimulus,
+                event.exposure,
+                event.t,
+                event.t,
+                level=event.level,
             )
             segments.append(running[event.step])
         elif isinstance(event, Offset) and (segment := running.pop(event.step, None)):
@@ -73,7 +95,10 @@ def find_segments(events: Iterable[Event]) -> list[Segment]:
                 segment.pauses[-1] = (segment.pauses[-1][0], event.t)
         elif isinstance(event, Start):
             running.clear()
-        elif isinstance(event, Answer):
+        elif isinstance(event, Answer | Score):
             for segment in [s for s in segments if s.step == event.about][-1:]:
-                segment.answer = event
+                if isinstance(event, Answer):
+                    segment.answer = event
+                else:
+                    segment.scores |= event.scores
     return segments

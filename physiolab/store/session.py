@@ -18,7 +18,7 @@ from physiolab.store.xdf import read_xdf
 
 FORMAT = 1
 HEADER, EVENTS, NOTES, LABELS = "session.json", "events.jsonl", "notes.jsonl", "labels.csv"
-PROTOCOL, SIGNALS, LOCK = "protocol.toml", "signals", ".lock"
+PROTOCOL, SIGNALS, ESTIMATES, LOCK = "protocol.toml", "signals", "estimates", ".lock"
 
 Provenance = Literal["real", "rehearsal", "simulated"]
 """A rehearsal has real signals, but they were replayed or nobody gave the answers."""

@@ -70,6 +70,15 @@ class Study:
         wanted = participant and participant.casefold()
         return [s for s in self.listing().sessions if wanted in (None, s.participant.casefold())]
 
+    def sessions_of(self, participant: str) -> list[Session]:
+        """Raises where there is none."""
+        if not (own := self.require().sessions(participant)):
+            known = ", ".join(dict.fromkeys(session.participant for session in self.sessions()))
+            raise PhysiolabError(
+                f"The study has no participant {participant}. It has: {known or 'nobody'}."
+            )
+        return own
+
     def models(self) -> list[Path]:
         """The saved models, newest first."""
         found = self.models_folder.glob(f"*/{MODEL_FILE}")

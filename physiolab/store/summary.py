@@ -27,6 +27,8 @@ class SegmentSummary(Record):
     ending: Ending
     answer: int | None
     label: str | None
+    level: str | None
+    scores: dict[str, float]
 
 
 class SessionSummary(Record):
@@ -37,6 +39,18 @@ class SessionSummary(Record):
     path: str
     streams: list[StreamSummary]
     segments: list[SegmentSummary]
+
+
+def describe_scores(scores: dict[str, float]) -> str:
+    """The main ones of a task and its rating."""
+    forms = {
+        "hits": "{hits:.0f} of {targets:.0f} found, {false_alarms:.0f} wrong",
+        "d_prime": "d′ {d_prime:.1f}",
+        "mean_reaction": "{mean_reaction:.2f} s",
+        "tlx_raw": "TLX {tlx_raw:.0f}",
+        "tlx_weighted": "weighted {tlx_weighted:.0f}",
+    }
+    return ", ".join(form.format_map(scores) for key, form in forms.items() if key in scores)
 
 
 def session_gaps(session: Session, signal: Signal) -> list[Gap]:
@@ -63,6 +77,8 @@ def summarise(session: Session) -> SessionSummary:
                 ending=s.ending,
                 answer=s.answer.value if s.answer else None,
                 label=session.label(s),
+                level=s.level,
+                scores=s.scores,
             )
             for s in session.segments
         ],

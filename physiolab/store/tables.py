@@ -79,18 +79,17 @@ def read_table(
     `expected` describes that line for the error message. Columns named in `text` are never read
     as numbers, so that the code 007 stays 007.
     """
-    if path.stat().st_size > MAX_BYTES:
-        raise PhysiolabError(f"{path.name} is larger than 2 GB. Split it into shorter files.")
+    head = _head(path)
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            head = file.read(_HEAD_BYTES).split("\n", _HEADER_WITHIN_LINES)
-        line, separator, titles = _find_header(path, head, is_header, expected)
+        if not (header := _find_header(head, is_header)):
+            raise PhysiolabError(f"{path.name} has no header line with {expected}.")
+        line, separator, titles = header
         spelling = _names(path, titles)
         body = "\n".join(head[line + 1 :])
         decimal = "," if re.search(r'"-?\d+,\d+"' if separator == "," else r"\d,\d", body) else "."
         frame = _read_rows(path, line, separator, decimal, titles, text)
     except UnicodeDecodeError:
-        raise PhysiolabError(f"{path.name} is not UTF-8 text. Save it as CSV UTF-8.") from None
+        raise _not_text(path) from None
     except (pd.errors.ParserError, csv.Error) as error:
         raise PhysiolabError(f"{path.name} cannot be read as a table: {error}") from None
     frame = frame[list(spelling)].set_axis(frame.index + line + 2)
@@ -101,16 +100,37 @@ def read_table(
     return Table(path, frame, spelling, decimal)
 
 
+def has_header(path: Path, is_header: Callable[[list[str]], bool]) -> bool:
+    try:
+        return _find_header(_head(path), is_header) is not None
+    except csv.Error:
+        return False
+
+
+def _head(path: Path) -> list[str]:
+    if path.stat().st_size > MAX_BYTES:
+        raise PhysiolabError(f"{path.name} is larger than 2 GB. Split it into shorter files.")
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return file.read(_HEAD_BYTES).split("\n", _HEADER_WITHIN_LINES)
+    except UnicodeDecodeError:
+        raise _not_text(path) from None
+
+
+def _not_text(path: Path) -> PhysiolabError:
+    return PhysiolabError(f"{path.name} is not UTF-8 text. Save it as CSV UTF-8.")
+
+
 def _find_header(
-    path: Path, lines: list[str], is_header: Callable[[list[str]], bool], expected: str
-) -> tuple[int, str, list[str]]:
+    lines: list[str], is_header: Callable[[list[str]], bool]
+) -> tuple[int, str, list[str]] | None:
     for number, line in enumerate(lines[:_HEADER_WITHIN_LINES]):
         for separator in ",;\t|":
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             titles = [cell.strip() for cell in cells]
             if len(titles) > 1 and is_header([title.casefold() for title in titles]):
                 return number, separator, titles
-    raise PhysiolabError(f"{path.name} has no header line with {expected}.")
+    return None
 
 
 def _names(path: Path, titles: list[str]) -> dict[str, str]:

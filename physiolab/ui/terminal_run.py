@@ -51,7 +51,8 @@ def run_session(request: RunRequest, tell: Callable[[str], None]) -> RunOutcome:
     study, settings = request.study, request.study.settings()
     resumed = _interrupted(study, request.participant) if request.resume else None
     protocol = protocol_of(resumed) if resumed else load_protocol(request.protocol)
-    recipe, specs = load_recipe(protocol.recipe), _specs(request, settings.devices)
+    recipe = load_recipe(protocol.recipe)
+    specs = _specs(request, settings.devices, recipe)
     if request.autopilot and not has_display():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     require_display()
@@ -99,7 +100,7 @@ def _interrupted(study: Study, participant: str) -> Session:
     raise PhysiolabError(f"{participant} has no interrupted session in {study.path}.")
 
 
-def _specs(request: RunRequest, remembered: tuple[str, ...]) -> list[DeviceSpec]:
+def _specs(request: RunRequest, remembered: tuple[str, ...], recipe: Recipe) -> list[DeviceSpec]:
     if not 0 < request.speed <= 1000:
         raise PhysiolabError("--speed must be above 0, and 1000 at most.")
     if request.speed != 1 and (request.devices or not request.simulate):
@@ -108,7 +109,8 @@ def _specs(request: RunRequest, remembered: tuple[str, ...]) -> list[DeviceSpec]
         )
     specs = [*map(DeviceSpec.parse, request.devices or (() if request.simulate else remembered))]
     if request.simulate:
-        specs += simulated_specs(participant_number(request.participant, request.study.sessions()))
+        number = participant_number(request.participant, request.study.sessions())
+        specs += simulated_specs(number, recipe.signals)
     if not specs:
         raise PhysiolabError("Name the sensors with --device, as in lsl:Muse, or use --simulate.")
     return specs

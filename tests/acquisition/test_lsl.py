@@ -5,12 +5,11 @@ import os
 import numpy as np
 import pytest
 
-from physiolab.acquisition import lsl_network
+from physiolab.acquisition import lsl_network, outlets
 from physiolab.acquisition.device import Surroundings
 from physiolab.acquisition.devices.lsl import LslStream, choose_by_name
-from physiolab.acquisition.markers import MarkerOutlet
 from physiolab.acquisition.spec import DeviceSpec
-from physiolab.analysis.extraction import Extractor
+from physiolab.analysis.extraction import extractor_for
 from physiolab.analysis.recipe import Recipe
 from physiolab.clock import real_clock
 from physiolab.errors import DeviceError
@@ -159,7 +158,7 @@ def test_channels_are_taken_by_label(rig, labels):
         rig.connect(f"lsl:{name}")
         rig.take(12)
         (eeg,) = rig.stored()
-    columns = Extractor(Recipe(signals=(Kind.EEG,))).choose([eeg.stream])[eeg.stream]
+    columns = extractor_for(Recipe(signals=(Kind.EEG,))).choose([eeg.stream])[eeg.stream]
     assert eeg.values[0, columns].tolist() == [7, 8]
 
 
@@ -226,7 +225,7 @@ def test_our_markers_are_published_only_on_request(study):
     lsl, bench = lsl_network.library(), Bench(study)
     ours = f"source_id='physiolab-{os.getppid()}'"
     assert not lsl.resolve_bypred(ours, timeout=0.5)
-    bench.recorder.outlet = MarkerOutlet(Surroundings(bench.clock))
+    bench.recorder.outlet = outlets.Outlet(Surroundings(bench.clock))
     inlet = lsl.StreamInlet(lsl.resolve_bypred(ours, timeout=5)[0], recover=False)
     inlet.open_stream(5)
     bench.do("answered")

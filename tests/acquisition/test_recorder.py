@@ -106,7 +106,7 @@ def test_a_spec_survives_being_written_down(address, value):
         ("grove:COM3,calib=700", "no option 'calib'"),
         ("grove:COM3,calibration=2000", "from 1 to 1023"),
         ("mind-monitor:http", "whole number"),
-        ("simulated:ecg", "Only eeg and gsr"),
+        ("simulated:ecg", "Only eeg, gsr, heart"),
     ],
 )
 def test_a_senseless_spec_is_refused_at_once(text, message):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from physiolab.analysis.dataset import build_dataset
+from physiolab.analysis.assembly import build_dataset
 from physiolab.analysis.recipe import load_recipe
 from physiolab.errors import PhysiolabError
 from physiolab.signals import Signal

@@ -7,25 +7,20 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
+from physiolab.analysis.assembly import build_dataset
+from physiolab.analysis.calibration import calibrated, fit_sharpness
 from physiolab.analysis.classifiers.logistic import Logistic
-from physiolab.analysis.dataset import Dataset, build_dataset, no_progress
-from physiolab.analysis.evaluation import evaluate
 from physiolab.analysis.feature_table import read_features
 from physiolab.analysis.model import load_model
-from physiolab.analysis.predictor import Predictor
 from physiolab.analysis.recipe import load_recipe
 from physiolab.errors import PhysiolabError
-
-
-def table(values, labels, people):
-    names = tuple(f"f{i}" for i in range(values.shape[1]))
-    return Dataset(
-        names, values, np.array(labels), tuple(sorted(set(labels))), np.array(people, str)
-    )
+from tests.support.tables import examined, table
 
 
 def scores(dataset, *settings):
-    return evaluate(dataset, load_recipe("boredom", settings), 1, no_progress)
+    return examined(
+        dataset, "boredom", "selection.method=none", "search.method=none", *settings
+    ).scores
 
 
 def test_scores_are_scikit_learns_leave_one_group_out(demo):
@@ -78,11 +73,9 @@ def test_a_table_that_cannot_be_learnt_says_why(values, labels, people, message)
 
 def test_a_saved_model_answers_as_the_fitted_one(demo):
     data, model = build_dataset(demo, load_recipe("boredom")), load_model(demo.models()[0])
-    (fitted,) = Predictor.fit_many(
-        load_recipe("boredom"), [(data.values, (data.labels == "strong") * 1)], 2
-    )
+    fitted = Logistic(1.0).fit(data.values, data.labels == "strong")
     assert np.array_equal(
-        model.predictor.probabilities(data.values), fitted.probabilities(data.values)
+        model.predictor.probabilities(data.values), fitted.predict_proba(data.values)
     )
     assert (len(model.card.trained_on), model.card.results.provenance) == (12, "simulated")
 
@@ -110,3 +103,11 @@ def test_a_column_of_remarks_is_left_out_and_said_to_be(tmp_path):
     (tmp_path / "t.csv").write_text("x,Remarks,label\n1,checked,a\n2,,b\n")
     data = read_features(tmp_path / "t.csv")
     assert (data.names, [item.segment for item in data.left_out]) == (("x",), ["Remarks"])
+
+
+def test_an_overconfident_model_is_calibrated_to_how_often_it_is_right():
+    rng = np.random.default_rng(0)
+    true = rng.dirichlet([1, 1, 1], 5000)
+    y = (rng.random((5000, 1)) > true.cumsum(axis=1)).sum(axis=1)
+    boastful = calibrated(true, 2.0)
+    assert calibrated(boastful, fit_sharpness(boastful, y)) == pytest.approx(true, abs=0.06)

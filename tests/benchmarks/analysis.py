@@ -10,7 +10,7 @@ import pandas as pd
 import pyxdf
 from scipy import signal as dsp
 
-from physiolab.analysis.dataset import build_dataset
+from physiolab.analysis.assembly import build_dataset
 from physiolab.analysis.recipe import load_recipe
 from physiolab.experiment.rehearsal import rehearse
 from physiolab.features.eeg import BANDS

@@ -5,45 +5,24 @@ Needs Java, the reference data, and Weka's jars in WEKA_CLASSPATH (python-weka-w
 
 import json
 import os
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from physiolab.analysis.classifiers import make_classifier
-from physiolab.analysis.classifiers.base import stratified_folds
-from tests.support.weka import CONFIGURATIONS, TABLES
+from physiolab.analysis.folds import stratified_folds
+from tests.support.weka import CONFIGURATIONS, TABLES, run_java
 
 
 def wekas(folder, X, y, folds):
-    header = [f"@attribute f{i} numeric" for i in range(X.shape[1])]
-    header.append(f"@attribute class {{{','.join(map(str, np.unique(y)))}}}")
-    rows = [",".join(map(str, [*row, label])) for row, label in zip(X.tolist(), y, strict=True)]
-    (folder / "table.arff").write_text("\n".join(["@relation table", *header, "@data", *rows]))
-    java = [
-        "java",
-        "--add-opens=java.base/java.lang=ALL-UNNAMED",
-        "-cp",
-        os.environ["WEKA_CLASSPATH"],
-    ]
-    # Weka keeps its files in the scratch folder, and stays off the network.
-    java += [f"-DWEKA_HOME={folder}", "-Dweka.packageManager.offline=true"]
-    arguments = [folder / "table.arff", ",".join(map(str, folds)), *CONFIGURATIONS]
-    output = subprocess.check_output(
-        [*java, Path(__file__).with_name("WekaFolds.java"), *arguments],
-        text=True,
-        stderr=subprocess.DEVNULL,
-    )
-    return [json.loads(line) for line in output.splitlines()]
+    arguments = [",".join(map(str, folds)), *CONFIGURATIONS]
+    return [json.loads(line) for line in run_java("WekaFolds", folder, X, y, arguments)]
 
 
 def ours(name, options, X, y, folds):
-    models, answers = [make_classifier(name, options) for _ in range(10)], np.empty(len(y), int)
-    models[0].fit_many(models, *([part[folds != k] for k in range(10)] for part in (X, y)))
-    for fold, model in enumerate(models):
-        answers[folds == fold] = model.predict(X[folds == fold])
-    return answers
+    answers = make_classifier(name, options).cross_validate(X, y, y.max() + 1, folds[None])
+    return answers[0, 0].argmax(axis=1)
 
 
 def run(folder):

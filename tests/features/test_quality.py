@@ -30,7 +30,7 @@ def test_a_verdict_for_each_channel():
 
 def test_relaxed_people_on_a_real_muse_have_good_contact(data):
     for path in sorted(data.glob("muse-mental-state/*-relaxed-1.csv")):
-        eeg = read_recording(path)[1][0]
+        eeg = read_recording(path)[1].signals[0]
         windows = [eeg.between(end - 7, end) for end in eeg.times[0] + np.arange(7, 59, 7)]
         assert all(v.usable for window in windows for v in contact(window, [1, 2]).values())
 

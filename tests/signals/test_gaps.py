@@ -43,6 +43,8 @@ def test_hardly_any_samples(count):
 
 def test_real_files(data):
     for name in ("lsl-clock.csv", "unix-clock-steps-back.csv"):
-        assert find_gaps(read_recording(data / "muselsl-markers" / name)[1][0]) == []
-    gaps = find_gaps(read_recording(data / "muse-mental-state/subjectb-relaxed-2.csv")[1][0])
+        assert find_gaps(read_recording(data / "muselsl-markers" / name)[1].signals[0]) == []
+    gaps = find_gaps(
+        read_recording(data / "muse-mental-state/subjectb-relaxed-2.csv")[1].signals[0]
+    )
     assert (len(gaps), round(max(gap.seconds for gap in gaps))) == (9, 700)

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -6,6 +8,7 @@ from scipy.special import expit
 from sklearn.datasets import make_classification
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
+from xgboost import XGBClassifier
 
 from physiolab.analysis.classifiers import CATALOGUE, make_classifier
 from physiolab.analysis.model import load_model
@@ -82,7 +85,7 @@ def test_the_mlp_is_plain_backpropagation():
     first, second = np.split(rng.uniform(-0.05, 0.05, 7 * 4 + 5 * 3), [28])
     weights, steps = [first.reshape(4, 7), second.reshape(3, 5)], [0, 0]
     scaled = 2 * (X - X.min(axis=0)) / np.ptp(X, axis=0) - 1
-    for row in np.tile(rng.permutation(len(Y)), 20):
+    for row in np.tile(np.argsort(rng.random(len(Y))), 20):
         inputs = np.append(scaled[row], 1)
         hidden = np.append(expit(weights[0] @ inputs), 1)
         out = expit(weights[1] @ hidden)
@@ -97,14 +100,25 @@ def test_the_mlp_is_plain_backpropagation():
     assert fitted.weights_ == pytest.approx(np.concatenate([w.ravel() for w in weights]), abs=1e-3)
 
 
-def test_a_network_is_the_same_alone_and_in_a_batch():
-    sizes = range(60, 90)
-    batch = [make_classifier("mlp", {"epochs": 30}) for _ in sizes]
-    batch[0].fit_many(batch, [X[:n] for n in sizes], [Y[:n] for n in sizes])
-    for size, model in zip(sizes, batch, strict=True):
-        assert np.array_equal(
-            make_classifier("mlp", {"epochs": 30}).fit(X[:size], Y[:size]).weights_, model.weights_
-        )
+@pytest.mark.parametrize(("name", "options"), VARIANTS)
+def test_a_batch_of_folds_and_subsets_answers_as_single_fits_do(name, options):
+    model, subsets = make_classifier(name, options), np.array([[0, 2, 5], [1, 2, 3]])
+    # Uneven folds, and some rows that are only learnt from.
+    folds = np.random.default_rng(0).integers(-1, 5, (2, len(Y)))
+    batch = model.cross_validate(X, Y, 3, folds, subsets)
+    for (s, columns), (p, numbers), fold in product(enumerate(subsets), enumerate(folds), (0, 4)):
+        test, table = numbers == fold, X[:, columns]
+        alone = model.fit(table[~test], Y[~test]).predict_proba(table[test])
+        assert batch[s, p, test] == pytest.approx(alone, abs=1e-12)
+
+
+def test_xgboost_answers_as_the_library_does():
+    options = {"subsample": 0.8, "learning_rate": 0.2, "reg_alpha": 0.1}
+    for y in (Y, Y == 0):
+        theirs = XGBClassifier(n_estimators=30, max_depth=3, random_state=0, **options).fit(X, y)
+        ours = make_classifier("xgboost", {"trees": 30, "depth": 3, **options}).fit(X, y)
+        both = np.vstack([X, X + 0.1])
+        assert ours.predict_proba(both) == pytest.approx(theirs.predict_proba(both), abs=1e-5)
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(
     text = "\n".join([*([title] if title else []), line([case(h) for h in HEADER]), *lines])
     path = tmp_path_factory.mktemp("csv") / "a.csv"
     path.write_bytes(text.replace("\n", newline).encode("utf-8-sig" if bom else "utf-8"))
-    (eeg,) = read_recording(path)[1]
+    (eeg,) = read_recording(path)[1].signals
     assert (eeg.stream.channels, eeg.stream.rate) == (tuple(HEADER[1:]), 256)
     assert eeg.values == pytest.approx(VALUES, abs=1e-9)
     assert eeg.times - START == pytest.approx(np.arange(600) / 256, abs=6e-4)
@@ -64,7 +64,7 @@ def test_muselsls_other_layouts(tmp_path):
         write(tmp_path / "a.csv", direct, ["", *HEADER[1:], HEADER[0]]),
         write(tmp_path / "b.csv", appended),
     ):
-        (eeg,) = read_recording(path)[1]
+        (eeg,) = read_recording(path)[1].signals
         assert eeg.values == pytest.approx(VALUES)
         assert eeg.times[0] == START
 

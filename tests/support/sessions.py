@@ -23,9 +23,9 @@ EEG = Stream("Muse", Kind.EEG, ("TP9", "AF7", "AF8", "TP10"), "microvolts", 256.
 GSR = Stream("Grove", Kind.GSR, ("count",), "count", 192.0, calibration=512, bits=10)
 
 
-def edited_protocol(folder, *changes):
+def edited_protocol(folder, *changes, shipped="boredom"):
     """The shipped protocol with each (old, new) replaced, saved in `folder`."""
-    text = shipped_protocols()["boredom"].read_text(encoding="utf-8")
+    text = shipped_protocols()[shipped].read_text(encoding="utf-8")
     for old, new in changes:
         assert old in text
         text = text.replace(old, new)
@@ -36,6 +36,17 @@ def edited_protocol(folder, *changes):
 
 def quick_protocol(folder, *changes, neutral=0.4):
     return edited_protocol(folder, ("seconds = 30\n", f"seconds = {neutral}\n"), *changes)
+
+
+def protocol_of_steps(folder, *steps):
+    """With the cognitive-load recipe. Each step is an inline TOML table's content."""
+    tables = ", ".join(f"{{ {step} }}" for step in steps)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "protocol.toml").write_text(
+        f'title = "Tasks"\nrecipe = "cognitive-load"\nsteps = [{tables}]\n'
+        'labels.conditions = ["load"]\nconsent = { title = "", text = "May we?" }\n'
+    )
+    return folder / "protocol.toml"
 
 
 def noise(stream, seconds, seed=0, start=0.0):

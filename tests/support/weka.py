@@ -1,5 +1,11 @@
 """Each of Weka's configurations, with the classifier and options that are the same here."""
 
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+
 CONFIGURATIONS = {
     "lazy.IBk": ("ibk", {}),
     "lazy.IBk -I": ("ibk", {"weighting": "inverse"}),
@@ -26,3 +32,18 @@ CONFIGURATIONS = {
     "functions.MultilayerPerceptron -H o": ("mlp", {"hidden": "o"}),
 }
 TABLES = ("iris", "diabetes", "ionosphere")
+
+
+def run_java(program, folder, X, y, arguments):
+    """The lines that one of the benchmarks' Java programs prints for this table."""
+    header = [f"@attribute f{i} numeric" for i in range(X.shape[1])]
+    header.append(f"@attribute class {{{','.join(map(str, np.unique(y)))}}}")
+    rows = [",".join(map(str, [*row, label])) for row, label in zip(X.tolist(), y, strict=True)]
+    (folder / "table.arff").write_text("\n".join(["@relation table", *header, "@data", *rows]))
+    java = ["java", "--add-opens=java.base/java.lang=ALL-UNNAMED"]
+    # Weka keeps its files in the scratch folder, and stays off the network.
+    java += [f"-DWEKA_HOME={folder}", "-Dweka.packageManager.offline=true"]
+    source = Path(__file__).parents[1] / "benchmarks" / f"{program}.java"
+    command = [*java, "-cp", os.environ["WEKA_CLASSPATH"], source, folder / "table.arff"]
+    output = subprocess.check_output([*command, *arguments], text=True, stderr=subprocess.DEVNULL)
+    return output.splitlines()

@@ -7,8 +7,6 @@ from physiolab.protocol.screens import Scale
 from physiolab.ui.participant.process import open_window
 from physiolab.ui.participant.window import DEAF_SECONDS
 
-PATIENCE = 20_000
-
 
 class InProcess:
     """The participant's real window, in the test's process so that it can be clicked."""
@@ -30,8 +28,8 @@ class Driver:
         self.qtbot, self.window = qtbot, window
         self.space, self.lab = window.workspace, window.workspace.lab
 
-    def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+    def until(self, condition, seconds=20):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=1000 * seconds)
 
     def click(self, button):
         self.until(lambda: button.isVisible() and button.isEnabled())

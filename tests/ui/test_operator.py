@@ -55,18 +55,18 @@ def test_import_train_and_watch_a_replayed_muse_file(app, data):
     ui.until(lambda: sessions.table.topLevelItemCount() == 24)
     QApplication.activeModalWidget().close()
     train = ui.open(ui.space.train)
-    assert train.signals.currentText() == "EEG"
+    assert [kind for kind, box in train.form.signals.items() if box.isChecked()] == ["eeg"]
     for name in ("relaxed", "concentrating"):
-        train.conditions.findItems(name, Qt.MatchFlag.MatchExactly)[0].setCheckState(
+        train.form.conditions.findItems(name, Qt.MatchFlag.MatchExactly)[0].setCheckState(
             Qt.CheckState.Checked
         )
-    train.placement.setCurrentIndex(train.placement.findData("sliding"))
-    train.exclude.setChecked(False)
+    train.form.placement.setCurrentIndex(train.form.placement.findData("sliding"))
+    train.form.exclude.setChecked(False)
     ui.click(train.train_button)
     ui.click(train.cancel_button)
     assert (train.note.text(), ui.lab.study.models()) == ("Cancelled.", [])
     ui.click(train.train_button)
-    ui.until(lambda: train.results.results)
+    ui.until(lambda: train.results.results, 90)
     assert train.results.results.accuracy >= 0.70
     train.live_wanted.emit(train.model)
     live = ui.space.live
@@ -82,7 +82,8 @@ def test_another_classifier_is_one_choice_away(app, demo, study):
     shutil.copytree(demo.sessions_folder, study.sessions_folder)
     ui = app()
     train = ui.open(ui.space.train)
-    train.classifier.setCurrentText("Commonest class (ZeroR)")
+    train.form.selection.setCurrentText("None")
+    train.form.classifier.setCurrentText("Commonest class (ZeroR)")
     ui.click(train.train_button)
     ui.until(lambda: train.results.results)
     assert train.results.accuracy.value.text() == train.results.baseline.value.text()

@@ -11,7 +11,7 @@ import numpy as np
 
 from physiolab.acquisition import lsl_network
 from physiolab.acquisition.device import Device, Found, Packet, Surroundings
-from physiolab.acquisition.markers import STREAM_NAME as OWN_MARKERS
+from physiolab.acquisition.outlets import OWN_NAMES
 from physiolab.acquisition.spec import DeviceSpec
 from physiolab.errors import DeviceError
 from physiolab.signals import Array, Kind, Stream
@@ -59,7 +59,7 @@ class LslStream(Device):
     @classmethod
     def discover(cls, surroundings: Surroundings) -> list[Found]:
         lsl = lsl_network.library(surroundings.lab_network)
-        infos = [i for i in lsl.resolve_streams(_SEARCH_SECONDS) if i.name() != OWN_MARKERS]
+        infos = [i for i in lsl.resolve_streams(_SEARCH_SECONDS) if i.name() not in OWN_NAMES]
         alive = _sending(lsl, infos)
         # What is left of a dead stream is not offered beside its live successor.
         living = {_identity(info) for info in infos if info.uid() in alive}

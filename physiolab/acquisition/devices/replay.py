@@ -41,7 +41,7 @@ def read_signals(path: Path) -> list[Signal]:
     # Late, because importers need pandas and a recorder seldom needs them.
     from physiolab.store.importers import read_recording
 
-    return read_recording(path)[1]
+    return list(read_recording(path)[1].signals)
 
 
 class Replay(Device):

@@ -1,8 +1,11 @@
-"""A made-up participant's EEG and GSR, with an effect planted so that there is something to find.
+"""A made-up participant's signals, with an effect planted so that there is something to find.
 
-When bored, this participant has more alpha, less beta, and fewer skin conductance responses.
-That shows that the path from sensor to estimate works. It says nothing about real boredom.
+When bored or resting, this participant has more alpha, less beta, fewer skin conductance responses,
+a slower heart and warmer skin. That shows that the path from sensor to estimate works. It says
+nothing about real people.
 """
+
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -12,12 +15,13 @@ from physiolab.errors import DeviceError
 from physiolab.signals import Array, Kind, Stream
 from physiolab.signals.units import COUNT, MICROVOLTS, grove_count
 
-_BOREDOM = {"boredom": 1.0, "non-boredom": 0.0}
+_BOREDOM = {"boredom": 1.0, "non-boredom": 0.0, "rest": 1.0, "load": 0.0}
 _AT_REST = 0.4
 _SECONDS_TO_CHANGE = 2.5
 _SECONDS_A_MOOD = 30.0
 """With nothing on show, moods alternate, so that a live estimate has something to follow."""
 _LOOP_SECONDS = 128
+_BEAT_STEPS = 50.0
 
 
 class _Eeg:
@@ -89,16 +93,55 @@ class _Gsr:
         return np.round(grove_count(self._tonic * level) + rng.normal(0, 0.3, len(index)))[:, None]
 
 
-_SOURCES: dict[str, type[_Eeg | _Gsr]] = {"eeg": _Eeg, "gsr": _Gsr}
+class _Heart:
+    stream = Stream("Simulated heart", Kind.HEART, ("interval",), "seconds", simulated=True)
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self._rng, self._usual, self._last = rng, rng.uniform(0.72, 0.95), 0.0
+        self._interval = self._usual
+
+    def sample(self, index: Array, boredom: Array) -> Array:
+        """NaN but at a beat."""
+        beats = np.full((len(index), 1), np.nan)
+        for place, second in enumerate(index / _BEAT_STEPS):
+            if second >= self._last + self._interval:
+                beats[place], self._last = self._interval, self._last + self._interval
+                breath = (0.02 + 0.03 * boredom[place]) * np.sin(second * 1.5)
+                noise = self._rng.normal(0, 0.015)
+                self._interval = self._usual * (0.92 + 0.1 * boredom[place] + breath + noise)
+        return beats
 
 
-def simulated_specs(seed: int | None = None) -> list[DeviceSpec]:
-    specs = [DeviceSpec("simulated", name) for name in _SOURCES]
+class _Temperature:
+    stream = Stream(
+        "Simulated skin", Kind.TEMPERATURE, ("temperature",), "celsius", 4.0, simulated=True
+    )
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self._rng, self._usual = rng, rng.uniform(31, 34)
+
+    def sample(self, index: Array, boredom: Array) -> Array:
+        drift = 0.3 * np.sin(index / 900 + self._usual) + self._rng.normal(0, 0.02, len(index))
+        return (self._usual + drift + 0.03 * boredom)[:, None]
+
+
+_SOURCES: dict[str, type[_Eeg | _Gsr | _Heart | _Temperature]] = {
+    "eeg": _Eeg,
+    "gsr": _Gsr,
+    "heart": _Heart,
+    "temperature": _Temperature,
+}
+
+
+def simulated_specs(
+    seed: int | None = None, kinds: Iterable[Kind] = (Kind.EEG, Kind.GSR)
+) -> list[DeviceSpec]:
+    specs = [DeviceSpec("simulated", kind.value) for kind in kinds if kind in _SOURCES]
     return specs if seed is None else [spec.with_options(seed=seed % 2**32) for spec in specs]
 
 
 class Simulated(Device):
-    """`simulated:eeg` or `simulated:gsr`. A `seed` picks the person."""
+    """`simulated:eeg`, `gsr`, `heart` or `temperature`. A `seed` picks the person."""
 
     OPTIONS = ("seed",)
     BLOCKS = False
@@ -106,9 +149,7 @@ class Simulated(Device):
     def __init__(self, spec: DeviceSpec, surroundings: Surroundings) -> None:
         super().__init__(spec, surroundings)
         if spec.address not in _SOURCES:
-            raise DeviceError(
-                f"Only {' and '.join(_SOURCES)} can be simulated, as in simulated:eeg."
-            )
+            raise DeviceError(f"Only {', '.join(_SOURCES)} can be simulated, as in simulated:eeg.")
         self.title = _SOURCES[spec.address].stream.name
         self._seed = spec.number("seed", 0, range(2**32)) if spec.option("seed") else None
         self._condition: str | None = None
@@ -120,18 +161,22 @@ class Simulated(Device):
 
     def read(self) -> list[Packet]:
         now, stream = self.clock(), self._source.stream
-        index = np.arange(self._sent, int((now - self._start) * stream.rate) + 1)
+        rate = stream.rate or _BEAT_STEPS
+        index = np.arange(self._sent, int((now - self._start) * rate) + 1)
         if not len(index):
             return []
         if self._condition is None:
             aim = float(now // _SECONDS_A_MOOD % 2)
         else:
             aim = _BOREDOM.get(self._condition, _AT_REST)
-        elapsed = (index - self._sent + 1) / stream.rate
+        elapsed = (index - self._sent + 1) / rate
         boredom = aim + (self._boredom - aim) * np.exp(-elapsed / _SECONDS_TO_CHANGE)
         self._boredom, self._sent = boredom[-1], int(index[-1]) + 1
         values = self._source.sample(index, boredom).astype(np.float32)
-        return [Packet(stream, self._start + index / stream.rate, values, now)]
+        sent = ~np.isnan(values[:, 0])
+        return [Packet(stream, self._start + index[sent] / rate, values[sent], now)] * bool(
+            sent.any()
+        )
 
     def cue(self, condition: str | None) -> None:
         self._condition = condition

@@ -1,4 +1,4 @@
-"""The 19 classifiers of the boredom paper's Table 3, with the defaults that Weka gives them."""
+"""The 19 classifiers of the boredom paper's Table 3, with Weka's defaults, and two more."""
 
 import importlib
 from collections.abc import Mapping
@@ -30,6 +30,8 @@ CATALOGUE = {
     "decision-table": ("Decision table", "rules.decision_table.DecisionTable"),
     "one-r": ("One rule (OneR)", "rules.one_r.OneR"),
     "zero-r": ("Commonest class (ZeroR)", "rules.one_r.ZeroR"),
+    "xgboost": ("Boosted trees (XGBoost)", "trees.boosting.XGBoost"),
+    "kernel-ridge": ("Kernel ridge", "kernel_ridge.KernelRidge"),
 }
 
 

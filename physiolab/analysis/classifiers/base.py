@@ -1,10 +1,11 @@
 """What the classifiers share: scikit-learn's interface, around a core that checks nothing twice."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from copy import copy
+from functools import reduce
 from numbers import Integral, Real
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
-import numba
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
@@ -14,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from physiolab.signals import Array
 
-F = TypeVar("F", bound=Callable[..., Any])
+Validator = Callable[[Array, slice], Array]
 SEED = [Interval(Integral, 0, 2**32 - 1, closed="both")]
 POSITIVE = [Interval(Real, 0, None, closed="neither")]
 
@@ -23,21 +24,11 @@ def whole(least: int, most: int) -> list[Interval]:
     return [Interval(Integral, least, most, closed="both")]
 
 
-def compiled(function: F) -> F:
-    """Cached on disk, and free of the interpreter's lock so that folds can run in threads."""
-    return numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})(function)
-
-
-def compiled_with_checks(function: F) -> F:
-    """For code that reads a model's arrays, which may come from anybody's file."""
-    return numba.njit(cache=True, nogil=True, error_model="numpy", boundscheck=True)(function)
-
-
 class Classifier(ClassifierMixin, BaseEstimator):
     """Its fitted state is arrays, in attributes that end in an underscore."""
 
     BATCH: ClassVar[int] = 1
-    """How many fits `fit_many` does best at once."""
+    """How many fits `cross_validate` does best at once."""
     WEAK: ClassVar[bool] = False
     """Whether it is too simple to separate even an easy table of three classes."""
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {}
@@ -55,20 +46,29 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.check_options()
         X, y = validate_data(self, X, y, dtype=float, order="C")
         check_classification_targets(y)
-        self.fit_many([self], [X], [y])
+        return self.learn(X, y)
+
+    def learn(self, table: Array, labels: Array) -> Self:
+        """`fit`, for floats that are known to be finite."""
+        self.classes_, targets = np.unique(labels, return_inverse=True)
+        self.n_features_in_ = table.shape[1]
+        self._learn(plain(table), targets, len(self.classes_))
         return self
 
-    @classmethod
-    def fit_many(
-        cls, models: Sequence[Self], tables: Sequence[Array], labels: Sequence[Array]
-    ) -> None:
-        """Fit models of like options, each to its own finite floats. A fit is a batch of one."""
-        targets = []
-        for model, table, label in zip(models, tables, labels, strict=True):
-            model.classes_, target = np.unique(label, return_inverse=True)
-            model.n_features_in_ = table.shape[1]
-            targets.append(target)
-        cls._learn_many(models, [_plain(table) for table in tables], targets)
+    def cross_validate(
+        self, X: Array, y: Array, classes: int, folds: Array, subsets: Array | None = None
+    ) -> Array:
+        """Each row's probabilities from a fit without its fold, by subset, partition, row, class.
+
+        `y` holds class numbers, and each row of `subsets` the columns to use. Each row of `folds`
+        is a partition. Rows of fold -1 are only learnt from, and their result means nothing.
+        """
+        subsets = np.arange(X.shape[1])[None] if subsets is None else subsets
+        return shares(self._cross_support(plain(X), y, classes, folds, subsets))
+
+    def validator(self, X: Array, y: Array, classes: int, folds: Array) -> Validator:
+        """`cross_validate` of some subsets on some of the partitions, to be called many times."""
+        return lambda subsets, some: self.cross_validate(X, y, classes, folds[some], subsets)
 
     def predict_proba(self, X: Array) -> Array:
         check_is_fitted(self)
@@ -80,15 +80,21 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def probabilities(self, table: Array) -> Array:
         """`predict_proba`, for floats that are known to be finite and of the right width."""
-        support = self._support(_plain(table))
-        return support / support.sum(axis=1, keepdims=True)
+        return shares(self._support(plain(table)))
 
-    @classmethod
-    def _learn_many(
-        cls, models: Sequence[Self], tables: Sequence[Array], targets: Sequence[Array]
-    ) -> None:
-        for model, table, target in zip(models, tables, targets, strict=True):
-            model._learn(table, target, len(model.classes_))
+    def _cross_support(
+        self, X: Array, y: Array, classes: int, folds: Array, subsets: Array
+    ) -> Array:
+        support, model = np.ones((len(subsets), *folds.shape, classes)), copy(self)
+        for partition, numbers in enumerate(folds):
+            for fold in np.unique(numbers[numbers >= 0]):
+                test = np.flatnonzero(numbers == fold)
+                known, labels, unknown = X[numbers != fold], y[numbers != fold], X[test]
+                support[:, partition, test] = 0.0
+                for columns, out in zip(subsets, support[:, partition], strict=True):
+                    model.learn(known[:, columns], labels)
+                    out[test[:, None], model.classes_] = model._support(plain(unknown[:, columns]))
+        return support
 
     def _learn(self, X: Array, y: Array, classes: int) -> None:
         """`y` holds class numbers from 0, each at least once."""
@@ -99,18 +105,17 @@ class Classifier(ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
 
-def _plain(table: Array) -> Array:
+def plain(table: Array) -> Array:
     # Any other layout would make numba compile everything once more.
-    return np.require(table, float, ["C", "W"])
+    return np.ascontiguousarray(table, float) if table.flags.writeable else table.astype(float, "C")
+
+
+def shares(support: Array) -> Array:
+    """Of each class, along the last axis. No support at all is an even split."""
+    # NumPy's own reductions are slow along so short an axis.
+    total = reduce(np.add, np.moveaxis(support, -1, 0))[..., None]
+    return np.divide(support, total, np.full(support.shape, 1 / support.shape[-1]), where=total > 0)
 
 
 def from_logs(logs: Array) -> Array:
-    return np.exp(logs - logs.max(axis=1, keepdims=True))
-
-
-def stratified_folds(y: Array, folds: int, rng: np.random.Generator) -> Array:
-    """Each row's fold: rows are shuffled, grouped by class, and dealt out in turn."""
-    shuffled = rng.permutation(len(y))
-    dealt = np.empty(len(y), int)
-    dealt[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % folds
-    return dealt
+    return np.exp(logs - reduce(np.maximum, np.moveaxis(logs, -1, 0))[..., None])

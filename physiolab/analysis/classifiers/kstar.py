@@ -7,12 +7,8 @@ from typing import ClassVar
 import numpy as np
 from sklearn.utils._param_validation import Interval
 
-from physiolab.analysis.classifiers.base import (
-    Classifier,
-    compiled,
-    compiled_with_checks,
-    from_logs,
-)
+from physiolab.analysis.classifiers.base import Classifier, from_logs
+from physiolab.compiling import compiled, compiled_with_checks
 from physiolab.signals import Array
 
 _TOLERANCE, _MOST_STEPS = 0.01, 40

@@ -4,15 +4,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from physiolab.analysis.classifiers.base import (
-    SEED,
-    Classifier,
-    compiled,
-    from_logs,
-    stratified_folds,
-    whole,
-)
+from physiolab.analysis.classifiers.base import SEED, Classifier, from_logs, whole
 from physiolab.analysis.classifiers.logistic import linear_scores, standard_scale
+from physiolab.analysis.folds import stratified_folds
+from physiolab.compiling import compiled
 from physiolab.signals import Array
 
 FOLDS = 5

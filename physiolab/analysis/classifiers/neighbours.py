@@ -5,7 +5,8 @@ from typing import ClassVar
 import numpy as np
 from sklearn.utils._param_validation import StrOptions
 
-from physiolab.analysis.classifiers.base import Classifier, compiled_with_checks, whole
+from physiolab.analysis.classifiers.base import Classifier, whole
+from physiolab.compiling import compiled_with_checks
 from physiolab.signals import Array
 
 _ROWS_AT_ONCE = 256

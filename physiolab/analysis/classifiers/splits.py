@@ -4,20 +4,26 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from physiolab.analysis.classifiers.base import compiled
+from physiolab.compiling import compiled, inlined
 from physiolab.signals import Array
 
-CLASS_BITS = 24
-CLASS_MASK = 2**CLASS_BITS - 1
+# A key is a value's rank among the distinct ones, how often its row counts, and the row's class.
+RANK_SHIFT, _WEIGHT_SHIFT = 32, 24
+CLASS_MASK, _WEIGHT_MASK = 2**_WEIGHT_SHIFT - 1, 2 ** (RANK_SHIFT - _WEIGHT_SHIFT) - 1
 TIE = 1e-9
 
 
 class Ranked(NamedTuple):
-    """A table prepared for cutting. Sorting a feature's keys sorts its values and their classes."""
+    """A table prepared for cutting."""
 
+    order: Array
+    """By feature and place in its ascending order: the row."""
+    places: Array
+    """By feature and row."""
     keys: Array
-    """By feature and row: the value's rank among the distinct ones, then the class."""
+    """By feature and place, without weights."""
     levels: Array
     """By feature and rank: the value."""
     y: Array
@@ -25,15 +31,42 @@ class Ranked(NamedTuple):
     n_log_n: Array
 
 
+class Room(NamedTuple):
+    """What one thread needs for sorting and cutting."""
+
+    keys: Array
+    marks: Array
+    left: Array
+    weights: Array
+    """How often each row counts."""
+
+
 def rank(X: Array, y: Array, classes: int) -> Ranked:
     order = np.argsort(X.T, axis=1)
-    values = np.take_along_axis(X.T, order, axis=1)
-    ranks: Array = np.cumsum(np.diff(values, axis=1, prepend=values[:, :1]) > 0, axis=1)
-    keys, levels = np.empty(order.shape, np.int64), np.full(order.shape, np.inf)
-    np.put_along_axis(keys, order, ranks << CLASS_BITS | y[order], axis=1)
-    np.put_along_axis(levels, ranks, values, axis=1)
-    n = np.arange(len(y) + 1)
-    return Ranked(keys, levels, y.astype(np.int64), classes, n * np.log2(np.maximum(n, 1)))
+    places, keys, levels, n_log_n = _rank(X, y, np.ascontiguousarray(order))
+    return Ranked(np.ascontiguousarray(order), places, keys, levels, y, classes, n_log_n)
+
+
+@compiled
+def _rank(X: Array, y: Array, order: Array) -> tuple[Array, Array, Array, Array]:
+    places, keys, levels = np.empty_like(order), np.empty_like(order), np.full(order.shape, np.inf)
+    for feature in range(len(order)):
+        level = -1
+        for place, row in enumerate(order[feature]):
+            level += not place or X[row, feature] > levels[feature, level]
+            places[feature, row], levels[feature, level] = place, X[row, feature]
+            keys[feature, place] = level << RANK_SHIFT | y[row]
+    n_log_n = np.zeros(len(y) + 1)
+    for n in range(2, len(n_log_n)):
+        n_log_n[n] = n * math.log2(n)
+    return places, keys, levels, n_log_n
+
+
+@compiled
+def make_room(data: Ranked) -> Room:
+    size = len(data.y)
+    marks, left = np.zeros(size // 64 + 1, np.int64), np.empty(data.classes, np.int64)
+    return Room(np.empty(size, np.int64), marks, left, np.ones(size, np.int64))
 
 
 @compiled
@@ -53,57 +86,72 @@ def bits(counts: Array, n_log_n: Array) -> float:
     return total
 
 
-@compiled
-def sort_keys(keys: Array, rows: Array, room: Array) -> Array:
-    """One feature's keys of `rows`, in order, written into the start of `room`."""
-    part = room[: len(rows)]
-    if len(rows) > 64:
-        for i, row in enumerate(rows):
-            part[i] = keys[row]
-        part.sort()
-        return part
-    # Most nodes are small, and there insertion beats the library's sort several times over.
-    for i, row in enumerate(rows):
-        key = keys[row]
-        while i and part[i - 1] > key:
-            part[i] = part[i - 1]
-            i -= 1
-        part[i] = key
-    return part
+@inlined
+def sort_keys(data: Ranked, feature: int, rows: Array, room: Room) -> None:
+    """Write one feature's keys of `rows`, which are distinct, in order into `room.keys`."""
+    keys, marks, size = room.keys, room.marks, len(rows)
+    if size * size < 4 * len(marks):
+        for i in range(size):
+            place = data.places[feature, rows[i]]
+            while i and keys[i - 1] > place:
+                keys[i] = keys[i - 1]
+                i -= 1
+            keys[i] = place
+    else:
+        # Ticking places off in a bit set needs no comparison, so no branch is mispredicted.
+        for row in rows:
+            place = data.places[feature, np.uintp(row)]
+            marks[np.uintp(place >> 6)] |= 1 << (place & 63)
+        i = 0
+        for word in range(len(marks)):
+            ticks, marks[word] = marks[word], 0
+            while ticks:
+                keys[np.uintp(i)] = word * 64 + trailing_zeros(ticks)
+                ticks, i = ticks & (ticks - 1), i + 1
+    for i in range(size):
+        at = np.uintp(keys[i])
+        weight = room.weights[np.uintp(data.order[feature, at])]
+        keys[i] = data.keys[feature, at] | weight << _WEIGHT_SHIFT
 
 
-@compiled
+@inlined
 def best_cut(
     keys: Array, counts: Array, least: float, n_log_n: Array, left: Array
 ) -> tuple[float, int, int]:
     """Of sorted keys with these class counts, the first best cut with `least` rows a side.
 
-    Returns the bits that it gains, the rows to its left (0 if there is no cut), and how many cuts
+    Returns the bits that it gains, the keys to its left (0 if there is no cut), and how many cuts
     were possible. `left` is room for a count of each class.
     """
-    size, inner = len(keys), 0.0
-    for label, count in enumerate(counts):
+    size, inner, fewest = 0, 0.0, math.ceil(least)
+    for label in range(len(counts)):
         left[label] = 0
-        inner += n_log_n[count]
+        size += counts[label]
+        inner += n_log_n[counts[label]]
     before = n_log_n[size] - inner
-    best, position, candidates = np.inf, 0, 0
-    for i in range(1, size):
-        label = keys[i - 1] & CLASS_MASK
-        moved, staying = left[label], counts[label] - left[label]
-        inner += n_log_n[moved + 1] - n_log_n[moved] + n_log_n[staying - 1] - n_log_n[staying]
-        left[label] += 1
-        if keys[i] >> CLASS_BITS != keys[i - 1] >> CLASS_BITS and min(i, size - i) >= least:
-            candidates += 1
-            after = n_log_n[i] + n_log_n[size - i] - inner
-            if after < best - TIE:
-                best, position = after, i
-    return before - best, position, candidates
+    bar, position, candidates, passed = np.inf, 0, 0, 0
+    # Unsigned indices spare the test for counting from the end.
+    at = np.uintp
+    for i in range(len(keys) - 1):
+        own, weight = at(keys[i] & CLASS_MASK), keys[i] >> _WEIGHT_SHIFT & _WEIGHT_MASK
+        moved, staying = left[own], counts[own] - left[own]
+        inner += (n_log_n[at(moved + weight)] - n_log_n[at(moved)]) + (
+            n_log_n[at(staying - weight)] - n_log_n[at(staying)]
+        )
+        left[own], passed = moved + weight, passed + weight
+        possible = (keys[at(i + 1)] ^ keys[i]) >> RANK_SHIFT != 0
+        possible &= min(passed, size - passed) >= fewest
+        candidates += possible
+        after = n_log_n[at(passed)] + n_log_n[at(size - passed)] - inner
+        better = possible & (after < bar)
+        bar, position = (after - TIE, i + 1) if better else (bar, position)
+    return before - (bar + TIE), position, candidates
 
 
-@compiled
+@inlined
 def midpoint(levels: Array, keys: Array, position: int) -> float:
     """Between the values on either side of a cut, and always below the upper one."""
-    low, high = levels[keys[position - 1] >> CLASS_BITS], levels[keys[position] >> CLASS_BITS]
+    low, high = levels[keys[position - 1] >> RANK_SHIFT], levels[keys[position] >> RANK_SHIFT]
     middle = low / 2 + high / 2
     return middle if low <= middle < high else low
 
@@ -112,15 +160,15 @@ def midpoint(levels: Array, keys: Array, position: int) -> float:
 def _accepted_cuts(data: Ranked, by_candidates: bool) -> Array:
     features, size = data.keys.shape
     cuts, widest = np.full((features, size), np.inf), 0
-    room, left = np.empty(size, np.int64), np.empty(data.classes, np.int64)
+    room, rows = make_room(data), np.arange(size)
     for feature in range(features):
-        keys, found = sort_keys(data.keys[feature], np.arange(size), room), 0
-        waiting = [(0, size)]
+        sort_keys(data, feature, rows, room)
+        waiting, found = [(0, size)], 0
         while waiting:
             first, last = waiting.pop()
-            part = keys[first:last]
+            part = room.keys[first:last]
             counts = np.bincount(part & CLASS_MASK, minlength=data.classes)
-            gain, position, candidates = best_cut(part, counts, 1.0, data.n_log_n, left)
+            gain, position, candidates = best_cut(part, counts, 1.0, data.n_log_n, room.left)
             if not position or gain <= TIE:
                 continue
             lower = np.bincount(part[:position] & CLASS_MASK, minlength=data.classes)

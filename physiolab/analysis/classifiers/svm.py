@@ -15,8 +15,8 @@ from physiolab.errors import PhysiolabError
 from physiolab.signals import Array
 
 _KERNELS = {"linear": "linear", "polynomial": "poly", "radial": "rbf", "sigmoid": "sigmoid"}
-# LibSVM's own limit, which scikit-learn lifts. Unscaled features may never converge.
-_MOST_ITERATIONS = 10_000_000
+# Unscaled features may never converge. The second is LibSVM's own limit.
+_ITERATIONS_A_PAIR, _MOST_ITERATIONS = 20, 10_000_000
 
 
 class Svm(Classifier):
@@ -32,9 +32,8 @@ class Svm(Classifier):
         self.vectors_, self.weights_, self.offsets_ = X[:1].copy(), np.zeros((1, 0)), np.zeros(0)
         if not pairs:
             return
-        fitted = SVC(
-            C=self.cost, kernel=_KERNELS[self.kernel], gamma="auto", max_iter=_MOST_ITERATIONS
-        )
+        most = min(_ITERATIONS_A_PAIR * max(len(y), 50) ** 2, _MOST_ITERATIONS)
+        fitted = SVC(C=self.cost, kernel=_KERNELS[self.kernel], gamma="auto", max_iter=most)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
             try:

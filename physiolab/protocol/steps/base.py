@@ -1,8 +1,9 @@
 """What all steps share."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 from typing import Annotated, Self
 
 from pydantic import Field
@@ -11,7 +12,7 @@ from physiolab.documents import Section
 from physiolab.protocol.screens import Response, Screen
 from physiolab.protocol.words import Words
 from physiolab.resources import shipped
-from physiolab.store.events import Ending
+from physiolab.store.events import Ending, Event, Score, Trial
 
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
@@ -20,18 +21,43 @@ _SHIPPED = "shipped:"
 
 @dataclass(frozen=True)
 class Stage:
-    """What a step needs from its protocol and plan."""
+    """What one showing of a step needs from its protocol and its session."""
 
     folder: Path
     words: Words
     stimuli: Mapping[str, str]
     """The name by which the participant knows each step's stimulus."""
+    step: "BaseStep"
+    person: str
+    """The seed of everything that this participant gets."""
+    random: Random
+    """This showing's own."""
+    write: Callable[[Event], None]
+    now: Callable[[], float]
+
+    def record_trial(
+        self,
+        due: frozenset[int],
+        picked: frozenset[int],
+        seconds: float | None,
+        onset: float,
+        item: int | None = None,
+    ) -> None:
+        right, given = sorted(due), sorted(picked)
+        self.write(
+            Trial(t=onset, step=self.step.id, item=item, due=right, picked=given, seconds=seconds)
+        )
+
+    def record_scores(self, scores: Mapping[str, float]) -> None:
+        about = self.step.rates or self.step.id
+        self.write(Score(t=self.now(), step=self.step.id, about=about, scores=dict(scores)))
 
 
 @dataclass(frozen=True)
 class Result:
     ending: Ending
     answer: tuple[int, str] | None = None
+    scores: Mapping[str, float] | None = None
 
 
 Play = Generator[Screen, Response, Result]
@@ -51,6 +77,10 @@ class BaseStep(Section):
 
     @property
     def stimulus(self) -> str | None:
+        return None
+
+    @property
+    def difficulty(self) -> str | None:
         return None
 
     @property

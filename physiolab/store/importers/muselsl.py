@@ -8,6 +8,7 @@ from physiolab.errors import PhysiolabError
 from physiolab.signals import Array, Kind, Signal, Stream
 from physiolab.signals.gaps import measured_rate
 from physiolab.signals.units import MICROVOLTS
+from physiolab.store.importers.recording import Recording
 from physiolab.store.tables import Table, read_table
 
 _CHANNELS = ("TP9", "AF7", "AF8", "TP10", "Fp1", "Fp2", "Right AUX", "Left AUX")
@@ -15,17 +16,21 @@ _RATES = (256.0, 220.0)
 _TIME = "timestamps"
 
 
-def read_muselsl(path: Path) -> list[Signal]:
+def is_muselsl(names: list[str]) -> bool:
+    return _TIME in names and any(channel.casefold() in names for channel in _CHANNELS)
+
+
+def read_muselsl(path: Path) -> Recording:
     table = read_table(
         path,
-        lambda names: _TIME in names and any(c.casefold() in names for c in _CHANNELS),
+        is_muselsl,
         "the columns of a muselsl EEG recording (timestamps, TP9, AF7, AF8, TP10)",
     )
     times = _times(table)
     channels = tuple(c for c in _CHANNELS if c.casefold() in table.spelling)
     values = np.column_stack([table.numbers(channel.casefold()) for channel in channels])
     stream = Stream("Muse", Kind.EEG, channels, MICROVOLTS, _rate(path, times), "double64")
-    return [Signal(stream, times, values), *_markers(table, times)]
+    return Recording([Signal(stream, times, values), *_markers(table, times)])
 
 
 def _times(table: Table) -> Array:

@@ -12,6 +12,7 @@ from physiolab.acquisition.spec import DeviceSpec
 from physiolab.acquisition.status import DeviceStatus
 from physiolab.errors import explain
 from physiolab.resources import shipped
+from physiolab.signals import Kind
 from physiolab.signals.gaps import measured_rate
 from physiolab.store.files import unused_path
 from physiolab.ui.operator import device_dialogs
@@ -110,6 +111,10 @@ class DevicesTab(QWidget):
         menu.addSeparator()
         menu.addAction("Replay a recording…", self._replay)
         menu.addAction("Simulated EEG and GSR", lambda: lab.change_devices(add=simulated_specs()))
+        wrist = simulated_specs(kinds=(Kind.HEART, Kind.GSR, Kind.TEMPERATURE))
+        menu.addAction(
+            "Simulated heart, GSR and temperature", lambda: lab.change_devices(add=wrist)
+        )
         menu.addSeparator()
         menu.addAction(
             "Save the Arduino sketch…",

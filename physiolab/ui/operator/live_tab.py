@@ -1,18 +1,17 @@
 """A model's estimate of the state, from the connected sensors or a replayed session."""
 
-from collections import deque
+import gc
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget, QWidget
 
-from physiolab.acquisition.devices.replay import Playback, read_signals
-from physiolab.clock import real_clock
+from physiolab.errors import explain
 from physiolab.signals import Signal
-from physiolab.store.session import Session
 from physiolab.ui.operator.background import Background
 from physiolab.ui.operator.dialogs import choose_files
 from physiolab.ui.operator.lab import Lab
@@ -21,6 +20,7 @@ from physiolab.ui.operator.widgets import (
     SIDE_WIDTH,
     Card,
     EmptyState,
+    Table,
     button,
     column,
     combo,
@@ -30,14 +30,15 @@ from physiolab.ui.operator.widgets import (
     refill,
     row,
     say,
+    scrolling,
 )
 from physiolab.ui.text import label
 
 if TYPE_CHECKING:
-    from physiolab.live import Estimate, LiveEstimator
+    from physiolab.ui.operator.live_feed import LiveFeed
 
-_HISTORY_SECONDS = 90.0
-_STALE_SECONDS = 1.5
+_HISTORY_SECONDS = 180.0
+_DRIVERS = 5
 _BROWSE = "browse"
 
 
@@ -45,31 +46,33 @@ class LiveTab(QWidget):
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self._lab = lab
-        self.estimator: LiveEstimator | None = None
-        self.estimates: deque[Estimate] = deque(maxlen=int(_HISTORY_SECONDS * 4) + 1)
-        self._playback: Playback | None = None
+        self.feed: LiveFeed | None = None
         self._marks: list[Mark] = []
-        self._fed_at = self._estimated_at = 0.0
-        self._streams: object = None
+        self._explained: object = None
         self._files: dict[str, list[Path]] = {"model": [], "source": []}
         self._loading = Background(self)
         self.model, self.source = combo(), combo()
-        self.speed = combo((f"{n}×", n) for n in (1, 2, 5, 10, 30))
+        self.speed = combo((f"{n:g}×", n) for n in (0.25, 0.5, 1, 2, 5, 10, 30, 100, 300))
+        self.speed.setCurrentText("1×")
+        self.in_sessions = QCheckBox("Also &during sessions, and store it")
+        self.publish = QCheckBox("Pu&blish over LSL")
+        self.publish.setToolTip("As the stream physiolab-state, with a probability for each class")
+        self.drivers = Table("What drives it", "Now", "Adds")
         self.facts, self.caveat = label(role="muted", wrap=True), label(role="caveat", wrap=True)
         self.state, self.probability = label(role="waiting", wrap=True), label(role="title")
         self.history, self._legend = Plot("Time (s)", "Probability"), Legend()
         self.history.setRange(xRange=(-_HISTORY_SECONDS, 0), yRange=(-0.02, 1.02), padding=0)
         self._form = form(("&Model", self.model), ("&Signals", self.source), ("S&peed", self.speed))
         self._again = button("Replay &again", self._start)
-        side = Card(
-            heading("Live estimate"), self._form, self._again, self.caveat, self.facts, None
-        )
+        (facts := scrolling()).setWidget(holder(column(self.facts, None)))
+        choices = (self._form, self._again, self.in_sessions, self.publish)
+        side = Card(heading("Live estimate"), *choices, self.caveat, (facts, 1))
         side.setFixedWidth(SIDE_WIDTH)
         for text in (self.state, self.probability):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._caption = heading("")
         now = Card(self._caption, None, self.state, self.probability, None)
-        now.setFixedHeight(180)
+        (top := holder(row((now, 1), (Card(self.drivers), 1), spacing=12))).setFixedHeight(216)
         over_time = Card(row(heading("Over time"), None, self._legend), (self.history, 1))
         self._pages = QStackedWidget()
         self._pages.addWidget(
@@ -81,12 +84,15 @@ class LiveTab(QWidget):
                 )
             )
         )
-        self._pages.addWidget(holder(column(now, (over_time, 1), spacing=12)))
+        self._pages.addWidget(holder(column(top, (over_time, 1), spacing=12)))
         self.setLayout(row(side, (self._pages, 1), spacing=12))
         self.model.activated.connect(self._model_chosen)
         self.source.activated.connect(self._source_chosen)
-        lab.framed.connect(self._feed)
-        lab.ticked.connect(self._show)
+        self.publish.toggled.connect(self._set_outlet)
+        self.in_sessions.toggled.connect(self._ensure_started)
+        lab.framed.connect(self._step)
+        lab.ticked.connect(self._show_state)
+        lab.ticked.connect(self._show_details)
         lab.sessions_changed.connect(self._list)
         lab.models_changed.connect(self._models_changed)
         self._list()
@@ -98,7 +104,15 @@ class LiveTab(QWidget):
         self._pick("source", self.source, path)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self.estimator is None and not self._loading.busy:
+        self._ensure_started()
+
+    def release(self) -> None:
+        if feed := self.feed:
+            self.feed = None
+            feed.close()
+
+    def _ensure_started(self) -> None:
+        if self.feed is None and not self._loading.busy:
             self._start()
 
     def _pick(self, what: str, box: QComboBox, path: Path) -> None:
@@ -130,7 +144,7 @@ class LiveTab(QWidget):
 
     def _models_changed(self) -> None:
         self._list()
-        if self.estimator is None:
+        if self.feed is None:
             self.model.setCurrentIndex(0)
 
     def _model_chosen(self) -> None:
@@ -151,17 +165,18 @@ class LiveTab(QWidget):
                 self,
                 "Replay a recording",
                 lambda paths: self.replay(paths[0]),
-                kinds="Recordings (*.csv *.xdf)",
+                kinds="Recordings (*.csv *.xdf *.zip)",
             )
         self._start()
 
     def _start(self) -> None:
         model, source = self.model.currentData(), self.source.currentData()
-        self.estimator = self._playback = None
-        self.estimates.clear()
+        self.release()
+        self.drivers.show_rows([])
         self.history.show_curves([])
         self._form.setRowVisible(self.speed, source is not None)
         self._again.setVisible(source is not None)
+        self.in_sessions.setVisible(source is None)
         self._pages.setCurrentIndex(int(model is not None))
         for text in (self.caveat, self.facts, self.probability):
             say(text, "")
@@ -173,11 +188,11 @@ class LiveTab(QWidget):
                 lambda text: say(self.state, text, "bad"),
             )
 
-    def _loaded(self, loaded: "tuple[LiveEstimator, Playback | None, Session | None]") -> None:
-        self.estimator, self._playback, session = loaded
-        self._fed_at, self._streams = real_clock(), None
-        self._marks = [(s.start, s.condition) for s in session.segments] if session else []
-        card = self.estimator.model.card
+    def _loaded(self, feed: "LiveFeed") -> None:
+        self.feed, session = feed, feed.session
+        self._marks = [(s.start, s.name) for s in session.segments] if session else []
+        self._set_outlet()
+        card, look_back = feed.estimator.model.card, feed.estimator.extractor.look_back
         results, recipe = card.results, card.results.recipe
         seen = session and session.participant in card.trained_on
         caveats = [
@@ -188,11 +203,15 @@ class LiveTab(QWidget):
         ]
         say(self.caveat, " ".join(filter(None, caveats)))
         score = "Held-out accuracy" if results.held_out else "Accuracy, not held out by person,"
+        interval = " (95%: {:.0%} to {:.0%})".format(*results.interval) if results.interval else ""
+        reads = f"{' and '.join(kind.words for kind in recipe.signals)}, four times a second"
         lines = [
-            f"Reads the last {recipe.window.seconds:g} s of "
-            f"{' and '.join(k.words for k in recipe.signals)}, four times a second.",
-            f"{score} {results.accuracy:.0%}, against a baseline of {results.baseline:.0%}. "
-            f"{results.verdict}",
+            f"Reads {reads}. It compares the last minutes with the person's own past, up to "
+            f"{look_back / 60:.0f} minutes back."
+            if look_back > recipe.window.seconds
+            else f"Reads the last {look_back:g} s of {reads}.",
+            f"{score} {results.accuracy:.0%}{interval}, against a baseline of "
+            f"{results.baseline:.0%}. {results.verdict}",
             f"Trained on {results.participants} people: {', '.join(card.trained_on[:30])}"
             + ", …" * (len(card.trained_on) > 30),
         ]
@@ -202,52 +221,48 @@ class LiveTab(QWidget):
         )
         self._legend.show_names(results.classes[len(results.classes) == 2 :])
 
-    def _feed(self, chunks: list[Signal]) -> None:
-        if not self.estimator:
-            return
-        now, sensors = real_clock(), self._lab.sensors
-        if self._playback:
-            # A stalled window must not pile up more than one frame can work off.
-            step = min(now - self._fed_at, 0.1) * self.speed.currentData()
-            chunks = self._playback.advance(self._playback.position + step)
-        elif self._streams != (streams := set(sensors.streams)):
-            # Other sensors, or a new model: start from what has been received already.
-            self._streams = streams
-            self.estimator.restart()
-            self.estimates.clear()
-            seconds = self.estimator.model.card.results.recipe.window.seconds + 4.0
-            chunks = [
-                signal for stream in sensors.streams if (signal := sensors.recent(stream, seconds))
-            ]
-        self._fed_at = now
-        if estimates := self.estimator.push(chunks):
-            self.estimates.extend(estimates)
-            self._estimated_at = now
+    def _set_outlet(self) -> None:
+        on = self.feed and self.publish.isChecked()
+        classes = self.feed.estimator.model.card.results.classes if self.feed and on else []
+        self._lab.sensors.publish_states(tuple(classes))
 
-    def _show(self) -> None:
-        if not self.estimator or not self.isVisible():
+    def _step(self, chunks: list[Signal]) -> None:
+        speed, in_sessions = self.speed.currentData(), self.in_sessions.isChecked()
+        try:
+            if self.feed and self.feed.step(self._lab, chunks, speed, in_sessions):
+                self._show_state()
+        except OSError as error:
+            self.in_sessions.setChecked(False)
+            self._lab.problem.emit(f"The estimates cannot be stored: {explain(error)}")
+
+    def _show_state(self) -> None:
+        if not (feed := self.feed) or not self.isVisible():
             return
-        classes, playback = self.estimator.model.card.results.classes, self._playback
-        latest = self.estimates[-1] if self.estimates else None
-        if playback and playback.position >= playback.end:
-            status = "The replay has ended"
-        elif not playback and not self._lab.sensors.devices:
-            status = "Connect sensors in the Devices tab, or replay a session"
-        elif latest is None or real_clock() - self._estimated_at > _STALE_SECONDS:
-            status = "Waiting for signal"
-        else:
-            status = latest.status[:1].upper() + latest.status[1:]
-        if status or latest is None or latest.probabilities is None:
+        if (status := feed.status(self._lab)) or (p := feed.estimates[-1].probabilities) is None:
             say(self.state, status, "waiting")
             say(self.probability, "")
         else:
-            say(self.state, classes[latest.probabilities.argmax()], "state")
-            say(self.probability, f"probability {latest.probabilities.max():.0%}")
-        now = min(playback.position, playback.end) if playback else self._lab.sensors.clock()
+            say(self.state, feed.estimator.model.card.results.classes[p.argmax()], "state")
+            say(self.probability, f"probability {min(p.max(), 0.99):.0%}")
+
+    def _show_details(self) -> None:
+        if not (feed := self.feed) or not self.isVisible():
+            return
+        classes, playback = feed.estimator.model.card.results.classes, feed.playback
+        latest = None if feed.status(self._lab) else feed.estimates[-1]
+        if latest is not self._explained:
+            self._explained, drivers = latest, feed.estimator.drivers(latest) if latest else []
+            self.drivers.show_rows(
+                [
+                    [words, ("low", "usual", "high")[int(side) + 1], f"{100 * added:+.0f} points"]
+                    for words, added, side in drivers[:_DRIVERS]
+                ]
+            )
+        now = playback.position if playback else self._lab.sensors.clock()
         blank = np.full(len(classes), np.nan)
-        times = np.array([estimate.time for estimate in self.estimates]) - now
+        times = np.array([estimate.time for estimate in feed.estimates]) - now
         values = np.array(
-            [blank if e.probabilities is None else e.probabilities for e in self.estimates]
+            [blank if e.probabilities is None else e.probabilities for e in feed.estimates]
         )
         # Of two classes, one curve says it all.
         self.history.show_curves([(times, curve) for curve in values.T[len(classes) == 2 :]])
@@ -255,16 +270,13 @@ class LiveTab(QWidget):
         self.history.show_marks(visible_marks(marks, now, _HISTORY_SECONDS))
 
 
-def _load(
-    model: Path, source: Path | None
-) -> "tuple[LiveEstimator, Playback | None, Session | None]":
+def _load(model: Path, source: Path | None) -> "LiveFeed":
     # Late, because a model needs scikit-learn and the window should open at once.
-    from physiolab.analysis.model import load_model
-    from physiolab.live import LiveEstimator
+    first = "physiolab.ui.operator.live_feed" not in sys.modules
+    from physiolab.ui.operator.live_feed import LiveFeed
 
-    playback = Playback(read_signals(source)) if source else None
-    return (
-        LiveEstimator(load_model(model)),
-        playback,
-        Session(source) if source and source.is_dir() else None,
-    )
+    feed = LiveFeed(model, source, _HISTORY_SECONDS)
+    if first:
+        # A collection over all that those libraries hold would stall the window for 200 ms.
+        gc.freeze()
+    return feed

@@ -3,12 +3,14 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
+from physiolab.analysis.exhibits.exhibit import Exhibit
 from physiolab.analysis.results import Results
+from physiolab.ui.operator.exhibits_view import ExhibitView
 from physiolab.ui.operator.plots.confusion import ConfusionMatrix
 from physiolab.ui.operator.plots.plot import Legend, Plot
-from physiolab.ui.operator.widgets import Card, Part, Table, column, heading, row, say
+from physiolab.ui.operator.widgets import Card, Part, column, heading, row, say
 from physiolab.ui.text import label
 
 
@@ -42,9 +44,13 @@ class ResultsView(QWidget):
         self.roc.addItem(
             pg.PlotCurveItem([0, 1], [0, 1], pen=pg.mkPen("#8a919c", style=Qt.PenStyle.DashLine))
         )
-        self.left_out = Table("Left out", "Segment", "Why")
-        self._left_out_card = Card(self.left_out)
-        self._left_out_card.setMaximumHeight(132)
+        self.published, self.exhibit = label(wrap=True), ExhibitView()
+        self.contents, self._pages = QListWidget(), QStackedWidget()
+        self.contents.setAccessibleName("Tables and figures")
+        self.contents.setFixedWidth(230)
+        self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.contents.currentRowChanged.connect(self._show_page)
+        self._exhibits: list[Exhibit] = []
         figures = row(
             *((f, 1) for f in (self.accuracy, self.baseline, self.auc, self.data)), spacing=12
         )
@@ -53,18 +59,27 @@ class ResultsView(QWidget):
             (Card(row(heading("ROC curve"), None, self._legend), (self.roc, 1)), 1),
             spacing=12,
         )
-        summary = Card(
-            row((column(self.verdict, self.method, spacing=2), 1), *actions), self.caveat
-        )
-        self.setLayout(column(summary, figures, (charts, 1), self._left_out_card, spacing=12))
+        (scores := QWidget()).setLayout(charts)
+        self._pages.addWidget(scores)
+        self._pages.addWidget(self.exhibit)
+        heads = row((column(self.verdict, self.method, spacing=2), 1), *actions)
+        summary = Card(heads, self.published, self.caveat)
+        details = row(self.contents, (self._pages, 1), spacing=12)
+        self.setLayout(column(summary, figures, (details, 1), spacing=12))
+
+    def _show_page(self, number: int) -> None:
+        self._pages.setCurrentIndex(int(number > 0))
+        if number > 0:
+            self.exhibit.show_exhibit(self._exhibits[number - 1])
 
     def show_results(self, results: Results) -> None:
         self.results, recipe = results, results.recipe
         self.verdict.setText(results.verdict)
         self.method.setText(
             f"{' and '.join(kind.words for kind in recipe.signals)}, {results.features} features, "
-            f"{recipe.window.placement} {recipe.window.seconds:g} s, {recipe.classifier.name}"
+            f"{recipe.window.placement} {recipe.window.seconds:g} s, {results.chosen.name}"
         )
+        say(self.published, results.published)
         say(self.caveat, results.caveat)
         interval = (
             "95%: {:.0%} to {:.0%}".format(*results.interval)
@@ -76,9 +91,8 @@ class ResultsView(QWidget):
             f"{results.accuracy:.1%}",
             interval,
         )
-        self.baseline.show_figure(
-            "Baseline", f"{results.baseline:.1%}", "always the commonest class"
-        )
+        chance = "the commonest class" if results.p_value is None else f"p = {results.p_value:.2g}"
+        self.baseline.show_figure("Baseline", f"{results.baseline:.1%}", chance)
         self.auc.show_figure("Area under ROC", f"{results.auc:.2f}", "0.50 is chance")
         self.data.show_figure("People", str(results.participants), f"{results.rows} windows")
         self.confusion.show_counts(results.classes, results.confusion)
@@ -86,7 +100,7 @@ class ResultsView(QWidget):
             [(np.array(c.false_positives), np.array(c.true_positives)) for c in results.roc]
         )
         self._legend.show_names([curve.label for curve in results.roc])
-        self.left_out.show_rows(
-            [[item.session, item.segment, item.reason] for item in results.left_out]
-        )
-        self._left_out_card.setVisible(bool(results.left_out))
+        self._exhibits = results.all_exhibits
+        self.contents.clear()
+        self.contents.addItems(["Confusion and ROC", *(each.title for each in self._exhibits)])
+        self.contents.setCurrentRow(0)

@@ -10,7 +10,7 @@ from physiolab.signals import Array, Kind, Signal
 from physiolab.signals.units import microvolts_per_unit
 from physiolab.store.events import Start
 from physiolab.store.session import Session
-from physiolab.store.summary import SessionSummary, summarise
+from physiolab.store.summary import SessionSummary, describe_scores, summarise
 from physiolab.ui.operator.background import Background
 from physiolab.ui.operator.plots.plot import Plot
 from physiolab.ui.operator.plots.series import comfortable_range, slow_curve
@@ -45,7 +45,7 @@ class SessionView(Card):
         self.traces = Traces("Time (s)")
         self.gsr = Plot("Time (s)", "GSR (µS)")
         self._scale = label(f"EEG, ±{_REACH_MICROVOLTS:.0f} µV a channel", "muted")
-        self.segments = Table("Segment", "Length", "Rating", "Label", "Verdict")
+        self.segments = Table("Segment", "Length", "Rating or score", "Label", "Verdict")
         self.segments.setFixedHeight(136)
         super().__init__(
             row(self.title, self.caveat, None, *actions),
@@ -107,10 +107,12 @@ class SessionView(Card):
         self.segments.show_rows(
             [
                 [
-                    (v.segment.stimulus or v.segment.condition)
+                    ", ".join(filter(None, (v.segment.name, v.segment.level)))
                     + f" (exposure {v.segment.exposure})" * (v.segment.exposure > 1),
                     f"{v.segment.seconds:.1f} s",
-                    f"{v.segment.answer.value} {v.segment.answer.text}" if v.segment.answer else "",
+                    f"{v.segment.answer.value} {v.segment.answer.text}"
+                    if v.segment.answer
+                    else describe_scores(v.segment.scores),
                     v.label or "",
                     (f"✓ {v.text}", "good") if v.usable else (f"× {v.text}", "bad"),
                 ]

@@ -1,44 +1,29 @@
 """Choosing a recipe, and training in the background."""
 
-import json
 import shutil
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDoubleSpinBox,
-    QFileDialog,
-    QListWidget,
-    QListWidgetItem,
-    QProgressBar,
-    QStackedWidget,
-    QWidget,
-)
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QProgressBar, QStackedWidget, QWidget
 
-from physiolab.analysis.classifiers import CATALOGUE
-from physiolab.analysis.recipe import Recipe, load_recipe, shipped_recipes
+from physiolab.analysis.recipe import Recipe
 from physiolab.errors import PhysiolabError, explain
-from physiolab.signals import Kind
-from physiolab.store.events import Onset
-from physiolab.training import Request, Trained, TrainingJob, saved_results
+from physiolab.training import (
+    Request,
+    Trained,
+    TrainingJob,
+    default_recipe,
+    saved_results,
+    unfinished_recipe,
+)
 from physiolab.ui.operator.dialogs import choose_files, message
 from physiolab.ui.operator.lab import Lab
+from physiolab.ui.operator.recipe_form import RecipeForm
 from physiolab.ui.operator.results_view import ResultsView
-from physiolab.ui.operator.widgets import (
-    SIDE_WIDTH,
-    Card,
-    EmptyState,
-    button,
-    combo,
-    form,
-    heading,
-    row,
-    say,
-)
+from physiolab.ui.operator.widgets import Card, EmptyState, button, heading, row, say, scrolling
 from physiolab.ui.text import label
 
-_SIGNALS = {"EEG and GSR": (Kind.EEG, Kind.GSR), "EEG": (Kind.EEG,), "GSR": (Kind.GSR,)}
+_SIDE_WIDTH = 340
 
 
 class TrainTab(QWidget):
@@ -49,46 +34,20 @@ class TrainTab(QWidget):
         self._lab = lab
         self.job: TrainingJob | None = None
         self.model: Path | None = None
-        self.recipe = combo(
-            [*((name, name) for name in shipped_recipes()), ("Another recipe…", None)]
-        )
-        self.signals = combo((name, name) for name in _SIGNALS)
-        self.classes = combo([("From the ratings", False), ("These conditions:", True)])
-        self.conditions = QListWidget()
-        self.conditions.setMaximumHeight(96)
-        self.conditions.setAccessibleName("Conditions")
-        self.seconds = QDoubleSpinBox(minimum=2, maximum=3600, decimals=1, suffix=" s")
-        self.placement = combo(
-            [("The end of each segment", "last"), ("Sliding over each segment", "sliding")]
-        )
-        self.classifier = combo((title, name) for name, (title, _) in CATALOGUE.items())
-        self.exclude = QCheckBox("Leave out windows of poor si&gnal")
-        self.train_button, self.cancel_button = (
-            button("&Train", self.train, "main"),
-            button("&Cancel", self.cancel),
-        )
+        self.form, choices = RecipeForm(), scrolling()
+        choices.setWidget(self.form)
+        self.train_button = button("&Train", self.train, "main")
+        self.cancel_button = button("&Cancel", self.cancel)
+        self.resume_button = button("&Resume", self.resume)
         self.progress, self.note = QProgressBar(textVisible=False, maximum=100), label(wrap=True)
-        self._form = form(
-            ("R&ecipe", self.recipe),
-            ("&Signals", self.signals),
-            ("Cl&asses", self.classes),
-            ("", self.conditions),
-            ("&Window", self.seconds),
-            ("&Placement", self.placement),
-            ("Class&ifier", self.classifier),
-        )
-        how = "Each participant is scored by a model that was trained on the others only."
         side = Card(
             heading("Train a model"),
-            self._form,
-            self.exclude,
-            label(how, "muted", True),
-            None,
+            (choices, 1),
             self.note,
             self.progress,
-            row((self.train_button, 1), self.cancel_button),
+            row((self.train_button, 1), self.resume_button, self.cancel_button),
         )
-        side.setFixedWidth(SIDE_WIDTH)
+        side.setFixedWidth(_SIDE_WIDTH)
         self.results = ResultsView(
             button("Save a c&opy…", self._ask_where),
             button("Use &live", lambda: self.live_wanted.emit(self.model)),
@@ -98,51 +57,54 @@ class TrainTab(QWidget):
             Card(
                 EmptyState(
                     "No model yet",
-                    "Record or import at least three participants, then press Train.",
+                    "Record or import at least three participants, then press Train. Each is "
+                    "scored by a model that has seen only the others.",
                 )
             )
         )
         self._pages.addWidget(self.results)
         self.setLayout(row(side, (self._pages, 1), spacing=12))
-        self.recipe.activated.connect(self._recipe_chosen)
-        self.classes.currentIndexChanged.connect(self._show_state)
+        self.form.failed.connect(lambda text: say(self.note, text, "bad"))
         lab.ticked.connect(self._tick)
-        lab.sessions_changed.connect(self._list_conditions)
-        self._show_recipe(load_recipe(self.recipe.currentData()))
-        self._list_conditions()
+        lab.sessions_changed.connect(self._fit_study)
+        self._suggested = ""
         say(self.note, "")
         for model in lab.study.models()[:1]:
             if results := saved_results(model):
                 self._show(Trained(results, model))
+        self._fit_study()
+        if unfinished := self._show_buttons():
+            say(self.note, f"Training with {unfinished.name} was not finished.", "muted")
 
     def train(self) -> None:
-        settings: dict[str, object] = {
-            "window.seconds": self.seconds.value(),
-            "window.placement": self.placement.currentData(),
-            "signals": _SIGNALS[self.signals.currentData()],
-            "classifier.name": self.classifier.currentData(),
-            "quality.exclude": self.exclude.isChecked(),
-            "labels.conditions": self._chosen_conditions() if self.classes.currentData() else [],
-        }
         try:
-            if self.classes.currentData() and len(self._chosen_conditions()) < 2:
-                raise PhysiolabError("Tick at least two conditions.")
-            recipe = load_recipe(
-                self.recipe.currentData(),
-                [f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in settings.items()],
-            )
+            self._start(self.form.chosen())
         except (PhysiolabError, OSError) as error:
             say(self.note, explain(error), "bad")
-            return
-        self.job = TrainingJob(Request(self._lab.study, recipe))
-        self._tick()
+
+    def resume(self) -> None:
+        if recipe := unfinished_recipe(self._lab.study):
+            self._start(recipe)
 
     def cancel(self) -> None:
         if self.job:
             self.job.cancel()
             self.job = None
             say(self.note, "Cancelled.", "muted")
-            self._show_state()
+            self._show_buttons()
+
+    def _start(self, recipe: Recipe) -> None:
+        cluster = self.form.cluster.text().strip() or None
+        self.job = TrainingJob(Request(self._lab.study, recipe, cluster=cluster))
+        self._show_buttons()
+        self._tick()
+
+    def _fit_study(self) -> None:
+        sessions = self._lab.listing.sessions
+        if (suggested := default_recipe(sessions)) != self._suggested:
+            self._suggested = suggested
+            self.form.use_recipe(suggested)
+        self.form.fit_study(sessions)
 
     def _tick(self) -> None:
         if not (job := self.job):
@@ -156,8 +118,9 @@ class TrainTab(QWidget):
         else:
             self._show(job.outcome)
             self._lab.models_changed.emit()
-        self.job = job if job.outcome is None else None
-        self._show_state()
+        if job.outcome is not None:
+            self.job = None
+            self._show_buttons()
 
     def _show(self, trained: Trained) -> None:
         assert trained.model
@@ -166,76 +129,14 @@ class TrainTab(QWidget):
         self._pages.setCurrentWidget(self.results)
         say(self.note, f"Saved with the study as {trained.model.parent.name}.", "muted")
 
-    def _show_state(self) -> None:
-        self._form.setRowVisible(self.conditions, self.classes.currentData())
+    def _show_buttons(self) -> Recipe | None:
+        """Returns the recipe that Resume would go on with."""
+        unfinished = None if self.job else unfinished_recipe(self._lab.study)
+        self.resume_button.setVisible(unfinished is not None)
         self.train_button.setEnabled(self.job is None)
         self.cancel_button.setVisible(self.job is not None)
         self.progress.setVisible(self.job is not None)
-
-    def _show_recipe(self, recipe: Recipe) -> None:
-        wanted = next((n for n, kinds in _SIGNALS.items() if set(kinds) == set(recipe.signals)), "")
-        self.signals.setCurrentText(wanted)
-        self.seconds.setValue(recipe.window.seconds)
-        self.placement.setCurrentIndex(self.placement.findData(recipe.window.placement))
-        self.classifier.setCurrentIndex(max(0, self.classifier.findData(recipe.classifier.name)))
-        self.exclude.setChecked(recipe.quality.exclude)
-        self.classes.setCurrentIndex(int(bool(recipe.labels.conditions)))
-        for item in self._condition_items():
-            item.setCheckState(
-                Qt.CheckState.Checked
-                if item.text() in recipe.labels.conditions
-                else Qt.CheckState.Unchecked
-            )
-
-    def _recipe_chosen(self) -> None:
-        if name := self.recipe.currentData():
-            self._use_recipe(name)
-            return
-        self.recipe.setCurrentIndex(0)
-        choose_files(
-            self,
-            "Open a recipe",
-            lambda paths: self._use_recipe(str(paths[0])),
-            kinds="Recipes (*.toml)",
-        )
-
-    def _use_recipe(self, name_or_path: str) -> None:
-        try:
-            self._show_recipe(load_recipe(name_or_path))
-        except (PhysiolabError, OSError) as error:
-            say(self.note, explain(error), "bad")
-            return
-        if self.recipe.findData(name_or_path) < 0:
-            self.recipe.insertItem(self.recipe.count() - 1, Path(name_or_path).name, name_or_path)
-        self.recipe.setCurrentIndex(self.recipe.findData(name_or_path))
-
-    def _condition_items(self) -> list[QListWidgetItem]:
-        return [self.conditions.item(i) for i in range(self.conditions.count())]
-
-    def _chosen_conditions(self) -> list[str]:
-        return [
-            i.text() for i in self._condition_items() if i.checkState() == Qt.CheckState.Checked
-        ]
-
-    def _list_conditions(self) -> None:
-        """Also steers the choices to what the study has: imports have no ratings or GSR."""
-        sessions, listed = (
-            self._lab.listing.sessions,
-            {item.text() for item in self._condition_items()},
-        )
-        found = {
-            e.condition for s in sessions for e in s.events if isinstance(e, Onset) and e.condition
-        }
-        for name in sorted(found - listed):
-            QListWidgetItem(name, self.conditions).setCheckState(Qt.CheckState.Unchecked)
-        if sessions and not any(session.header.labels.classes for session in sessions):
-            self.classes.setCurrentIndex(1)
-        kinds = {stream.kind for session in sessions for stream in session.header.streams}
-        if not kinds.issuperset(_SIGNALS[self.signals.currentData()]):
-            self.signals.setCurrentText(
-                next((n for n, k in _SIGNALS.items() if kinds.issuperset(k)), "")
-            )
-        self._show_state()
+        return unfinished
 
     def _ask_where(self) -> None:
         assert self.model

@@ -73,6 +73,7 @@ class Workspace(QWidget):
 
     def release(self) -> None:
         self.train.cancel()
+        self.live.release()
         self.lab.close()
 
     def _run(self, session: Session | None) -> None:

@@ -1,5 +1,7 @@
 """The strip under every screen: its own buttons in the middle, and the way out at the side."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QWidget
 
@@ -21,6 +23,8 @@ class Footer(QStackedWidget):
 
     def __init__(self, words: Words) -> None:
         super().__init__()
+        self.at_once = False
+        """Whether a button counts as it goes down, for reaction times."""
         self.buttons = (_button(), _button())
         self.leave = _button(words.leave, "leave")
         self.stay, self.really_leave = _button(words.leave_no, "main"), _button(words.leave_yes)
@@ -30,7 +34,8 @@ class Footer(QStackedWidget):
         side.addStretch()
         for number, button in enumerate(self.buttons, 1):
             usual.addWidget(button)
-            button.clicked.connect(lambda _=False, number=number: self.pressed.emit(number))
+            button.pressed.connect(partial(self._report, number, True))
+            button.clicked.connect(lambda _=False, number=number: self._report(number, False))
         usual.addStretch(1)
         asking.addWidget(label(words.leave_question, "small", wrap=True), 1)
         asking.addWidget(self.stay)
@@ -45,6 +50,7 @@ class Footer(QStackedWidget):
 
     def offer(self, texts: tuple[str, ...], enabled: bool = True) -> None:
         """Two buttons are a real choice, so neither is made to look like the expected one."""
+        self.at_once = False
         for button, text in zip(self.buttons, (*texts, "", ""), strict=False):
             button.setText(literal(text))
             button.setVisible(bool(text))
@@ -54,6 +60,10 @@ class Footer(QStackedWidget):
     def ask_to_leave(self) -> None:
         self.setCurrentIndex(1)
         self.stay.setFocus()
+
+    def _report(self, number: int, going_down: bool) -> None:
+        if going_down == self.at_once:
+            self.pressed.emit(number)
 
     def _stay(self) -> None:
         # Or the focus would fall on "Leave", and the space bar with it.

@@ -20,8 +20,10 @@ from physiolab.clock import real_clock
 from physiolab.errors import PhysiolabError
 from physiolab.experiment.messages import Preview
 from physiolab.experiment.participant_side import ParticipantSide
+from physiolab.protocol.board import Board
 from physiolab.protocol.screens import Picture, Response, Scale, Screen, Text, Video
 from physiolab.protocol.steps.base import locate
+from physiolab.ui.participant.board_page import WAYS, BoardPage
 from physiolab.ui.participant.footer import Footer
 from physiolab.ui.participant.pages import ScalePage, TextPage
 from physiolab.ui.participant.stimulus_view import StimulusView
@@ -30,9 +32,7 @@ from physiolab.ui.readiness import OPERATOR_KEYS, Placement
 
 Key = Qt.Key
 _ACCEPT = (Key.Key_Space, Key.Key_Return, Key.Key_Enter)
-PARTICIPANT_KEYS = frozenset(
-    (*_ACCEPT, Key.Key_Left, Key.Key_Right, *range(Key.Key_1, Key.Key_9 + 1))
-)
+PARTICIPANT_KEYS = frozenset((*_ACCEPT, *WAYS, *range(Key.Key_1, Key.Key_9 + 1)))
 # The second half of a double click must not dismiss the next page unread.
 DEAF_SECONDS = 0.3
 _PREVIEW_SECONDS, _PREVIEW_WIDTH = 0.33, 480
@@ -46,14 +46,14 @@ class ParticipantWindow(QWidget):
         super().__init__()
         self.side, self.runner = side, side.runner
         self.text, self.scale, self.stimulus = TextPage(), ScalePage(), StimulusView()
-        self.footer = Footer(self.runner.words)
+        self.board, self.footer = BoardPage(), Footer(self.runner.words)
         self._placement = placement
         self._monitor: QScreen | None = None
         self._screen: Screen | None = None
         self._paused = self._released = False
         self._appeared_at = self._previewed_at = 0.0
         self._pages = QStackedWidget()
-        for page in (self.text, self.scale, self.stimulus):
+        for page in (self.text, self.scale, self.stimulus, self.board):
             self._pages.addWidget(page)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -67,6 +67,7 @@ class ParticipantWindow(QWidget):
         self.footer.pressed.connect(lambda number: self._press(number, self.runner.clock()))
         self.footer.left.connect(self._leave)
         self.scale.chosen.connect(lambda: self.footer.buttons[0].setEnabled(True))
+        self.board.clicked.connect(lambda spot: self._pick(spot, self.runner.clock()))
         self.stimulus.first_frame.connect(self._appeared)
         self.stimulus.ended.connect(
             lambda whole: self._respond(Response("finished" if whole else "failed"))
@@ -87,10 +88,18 @@ class ParticipantWindow(QWidget):
         elif self.footer.asking or self._paused:
             return
         elif isinstance(self._screen, Scale) and key not in _ACCEPT:
-            steps = {Key.Key_Left.value: -1, Key.Key_Right.value: 1}
             self.scale.choose(
-                max(1, self.scale.value + steps[key]) if key in steps else key - Key.Key_0
+                max(1, self.scale.value + sum(WAYS[key])) if key in WAYS else key - Key.Key_0
             )
+        elif isinstance(board := self._screen, Board):
+            aimed = self.board.cursor_at
+            if key in WAYS:
+                self.board.move_cursor(key)
+            elif aimed is not None and key in (_ACCEPT if board.choose == "one" else _ACCEPT[:1]):
+                self._pick(aimed, time)
+            # The space bar also selects, so it must not end a screen of choices by mistake.
+            elif key in (_ACCEPT if board.choose == "press" else _ACCEPT[1:]):
+                self._press(1, time)
         elif key in _ACCEPT and self.footer.buttons[0].property("role") == "main":
             self._press(1, time)
 
@@ -210,6 +219,11 @@ class ParticipantWindow(QWidget):
             case Scale():
                 self._pages.setCurrentWidget(self.scale)
                 self.footer.offer((screen.confirm,), enabled=self.scale.value > 0)
+            case Board():
+                self.board.show_board(screen, self.runner.picks)
+                self._pages.setCurrentWidget(self.board)
+                self.footer.offer((screen.button,), enabled=screen.complete(self.runner.picks))
+                self.footer.at_once = screen.choose == "press"
             case _:
                 self._pages.setCurrentWidget(self.stimulus)
                 self.footer.offer((screen.stop,) if isinstance(screen, Video) else ())
@@ -224,9 +238,14 @@ class ParticipantWindow(QWidget):
         self._appeared_at = real_clock()
 
     def _press(self, number: int, time: float) -> None:
+        if isinstance(self._screen, Board) and self._screen.choose == "press":
+            self.runner.press(time)
         if self.runner.onset is None or time < self.runner.onset:
             return
         match self._screen:
+            case Board() if real_clock() - self._appeared_at > DEAF_SECONDS:
+                self.runner.press(time)
+                self._follow()
             case Video():
                 self._respond(Response("stopped"), time)
             case Scale() if self.scale.value:
@@ -235,6 +254,12 @@ class ParticipantWindow(QWidget):
                 buttons and real_clock() - self._appeared_at > DEAF_SECONDS
             ):
                 self._respond(Response("answered", number), time)
+
+    def _pick(self, spot: int, time: float) -> None:
+        self.runner.pick(spot, time)
+        if self._screen is self.runner.screen and not self._paused:
+            self._bring_back(self.runner.screen)
+        self._follow()
 
     def _respond(self, response: Response, time: float | None = None) -> None:
         self.runner.respond(response, self.runner.clock() if time is None else time)

@@ -1,15 +1,12 @@
 """The decision table (Kohavi 1995)."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from physiolab.analysis.classifiers.base import Classifier, compiled
+from physiolab.analysis.classifiers.base import Classifier
 from physiolab.analysis.classifiers.splits import bin_numbers, mdl_cuts
+from physiolab.analysis.subsets import BEST_FIRST, search_subsets
+from physiolab.compiling import compiled
 from physiolab.signals import Array
-
-_QUEUE = _PATIENCE = 5
-_LEAST_IMPROVEMENT = 1e-5
 
 
 class DecisionTable(Classifier):
@@ -18,8 +15,10 @@ class DecisionTable(Classifier):
     def _learn(self, X: Array, y: Array, classes: int) -> None:
         cuts = mdl_cuts(X, y, classes, by_candidates=True)
         bins = np.ascontiguousarray(bin_numbers(X, cuts).T)
-        chosen = best_first(
-            X.shape[1], lambda subset: _left_out_accuracy(bins, np.array(subset, int), y, classes)
+        chosen = search_subsets(
+            X.shape[1],
+            lambda subsets, *_: [_left_out_accuracy(bins, each, y, classes) for each in subsets],
+            BEST_FIRST,
         )
         self.features_ = np.array(chosen, int)
         self.cuts_ = cuts[self.features_]
@@ -33,22 +32,6 @@ class DecisionTable(Classifier):
         known = {tuple(cell): number for number, cell in enumerate(self.cells_.tolist())}
         cells = bin_numbers(X[:, self.features_], self.cuts_).tolist()
         return self.counts_[[known.get(tuple(cell), -1) for cell in cells]]
-
-
-def best_first(features: int, merit: Callable[[tuple[int, ...]], float]) -> tuple[int, ...]:
-    """Forward from no feature, expanding the best subset in a short queue until it stops paying."""
-    best: tuple[int, ...] = ()
-    merits, queue, stale = {best: merit(best)}, [best], 0
-    while queue and stale < _PATIENCE:
-        parent, stale = queue.pop(0), stale + 1
-        for subset in (tuple(sorted((*parent, f))) for f in range(features) if f not in parent):
-            if subset not in merits:
-                merits[subset] = merit(subset)
-            queue.append(subset)
-            if merits[subset] > merits[best] + _LEAST_IMPROVEMENT:
-                best, stale = subset, 0
-        queue = sorted(queue, key=lambda subset: -merits[subset])[:_QUEUE]
-    return best
 
 
 @compiled

@@ -4,14 +4,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from physiolab.analysis.classifiers.base import Classifier, compiled, whole
-from physiolab.analysis.classifiers.splits import CLASS_BITS, CLASS_MASK, Ranked, midpoint, rank
+from physiolab.analysis.classifiers.base import Classifier, whole
+from physiolab.analysis.classifiers.splits import CLASS_MASK, RANK_SHIFT, Ranked, midpoint, rank
+from physiolab.compiling import compiled
 from physiolab.signals import Array
 
 
 class ZeroR(Classifier):
     """Ignores the features."""
 
+    BATCH = 2000
     WEAK = True
 
     def _learn(self, X: Array, y: Array, classes: int) -> None:
@@ -19,6 +21,17 @@ class ZeroR(Classifier):
 
     def _support(self, X: Array) -> Array:
         return np.tile(self.counts_, (len(X), 1))
+
+    def _cross_support(
+        self, X: Array, y: Array, classes: int, folds: Array, subsets: Array
+    ) -> Array:
+        # Fold -1 is counted in a spare place at the end.
+        places = folds.max() + 2
+        cells = folds % places + places * np.arange(len(folds))[:, None]
+        inside = np.bincount((cells * classes + y).ravel(), minlength=len(folds) * places * classes)
+        left = np.bincount(y, minlength=classes) - inside.reshape(-1, classes)
+        counts = (left + (left > 0.0)).astype(float).take(cells, axis=0)
+        return np.broadcast_to(counts, (len(subsets), *counts.shape))
 
 
 class OneR(Classifier):
@@ -44,13 +57,13 @@ class OneR(Classifier):
 @compiled
 def _intervals(data: Ranked, feature: int, bucket: int) -> tuple[Array, Array, int]:
     """The cuts, each interval's class, and how many rows that gets right."""
-    keys = np.sort(data.keys[feature])
+    keys = data.keys[feature]
     cuts, answers, found, right = np.empty(len(keys)), np.empty(len(keys), np.int64), 0, 0
     held, equal = np.zeros(data.classes, np.int64), np.zeros(data.classes, np.int64)
     start = 0
     for i in range(1, len(keys) + 1):
         equal[keys[i - 1] & CLASS_MASK] += 1
-        if i < len(keys) and keys[i] >> CLASS_BITS == keys[i - 1] >> CLASS_BITS:
+        if i < len(keys) and keys[i] >> RANK_SHIFT == keys[i - 1] >> RANK_SHIFT:
             continue
         # Rows of one value stay together. A full bucket ends where they favour another class.
         if held.max() >= bucket and equal.argmax() != held.argmax():

@@ -5,16 +5,19 @@ from typing import ClassVar
 
 import numpy as np
 
-from physiolab.analysis.classifiers.base import SEED, compiled, stratified_folds, whole
+from physiolab.analysis.classifiers.base import SEED, whole
 from physiolab.analysis.classifiers.rules.rule_list import Condition, Rule, RuleList, covers
 from physiolab.analysis.classifiers.splits import (
-    CLASS_BITS,
     CLASS_MASK,
+    RANK_SHIFT,
     TIE,
     Ranked,
+    make_room,
     rank,
     sort_keys,
 )
+from physiolab.analysis.folds import stratified_folds
+from physiolab.compiling import compiled
 from physiolab.signals import Array
 
 _SURPLUS_BITS = 64
@@ -180,18 +183,19 @@ def _best_condition(data: Ranked, rows: Array) -> tuple[int, float, bool]:
     """By FOIL's gain: a feature (or -1), an observed value, and whether it is a lower bound."""
     size, positives = len(rows), data.y[rows].sum()
     before = math.log2((positives + 1) / (size + 1))
-    best, best_gain, best_hits, room = (-1, 0.0, False), TIE, 0, np.empty(size, np.int64)
+    best, best_gain, best_hits, room = (-1, 0.0, False), TIE, 0, make_room(data)
     for feature in range(len(data.keys) if positives < size else 0):
-        keys, below = sort_keys(data.keys[feature], rows, room), 0
+        sort_keys(data, feature, rows, room)
+        keys, below = room.keys, 0
         for i in range(1, size):
             below += keys[i - 1] & CLASS_MASK
-            if keys[i] >> CLASS_BITS == keys[i - 1] >> CLASS_BITS:
+            if keys[i] >> RANK_SHIFT == keys[i - 1] >> RANK_SHIFT:
                 continue
             for above in (False, True):
                 hits = positives - below if above else below
                 covered = size - i if above else i
                 gain = hits * (math.log2((hits + 1) / (covered + 1)) - before)
                 if gain > best_gain + TIE:
-                    value = data.levels[feature, keys[i if above else i - 1] >> CLASS_BITS]
+                    value = data.levels[feature, keys[i if above else i - 1] >> RANK_SHIFT]
                     best, best_gain, best_hits = (feature, value, above), gain, hits
     return best if best_hits >= _LEAST_COVERED else (-1, 0.0, False)

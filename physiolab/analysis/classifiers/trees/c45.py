@@ -9,17 +9,19 @@ from typing import ClassVar
 import numpy as np
 from sklearn.utils._param_validation import Interval
 
-from physiolab.analysis.classifiers.base import compiled, whole
+from physiolab.analysis.classifiers.base import whole
 from physiolab.analysis.classifiers.splits import (
     TIE,
     Ranked,
     best_cut,
     count_classes,
+    make_room,
     midpoint,
     rank,
     sort_keys,
 )
 from physiolab.analysis.classifiers.trees.tree import Node, Tree
+from physiolab.compiling import compiled
 from physiolab.signals import Array
 
 OPTIONS = {"confidence": [Interval(Real, 0, 0.5, closed="right")], "leaf": whole(1, 1_000_000)}
@@ -115,10 +117,11 @@ def _choose(data: Ranked, rows: Array, counts: Array, leaf: int) -> tuple[int, f
         return -1, 0.0
     least = max(float(leaf), min(25.0, 0.1 * size / data.classes))
     gains, ratios, cuts = np.zeros(features), np.zeros(features), np.zeros(features)
-    room, left = np.empty(size, np.int64), np.empty(data.classes, np.int64)
+    room = make_room(data)
+    keys = room.keys[:size]
     for f in range(features):
-        keys = sort_keys(data.keys[f], rows, room)
-        gain, position, candidates = best_cut(keys, counts, least, data.n_log_n, left)
+        sort_keys(data, f, rows, room)
+        gain, position, candidates = best_cut(keys, counts, least, data.n_log_n, room.left)
         # Having had many cuts to choose from is paid for.
         if position and (gain := gain - math.log2(candidates)) > TIE:
             cost = data.n_log_n[size] - data.n_log_n[position] - data.n_log_n[size - position]

@@ -6,9 +6,10 @@ from typing import ClassVar
 import numpy as np
 from scipy.special import ndtr, xlogy
 
-from physiolab.analysis.classifiers.base import compiled, from_logs, whole
+from physiolab.analysis.classifiers.base import from_logs, whole
 from physiolab.analysis.classifiers.naive_bayes import DEFAULT_PRECISION, log_likelihoods
 from physiolab.analysis.classifiers.trees.tree import Node, Tree
+from physiolab.compiling import compiled
 from physiolab.signals import Array
 
 _RISK, _TIE, _LEAST_BRANCH, _CUTS = 1e-7, 0.05, 0.01, 10

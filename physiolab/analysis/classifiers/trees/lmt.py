@@ -6,12 +6,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from physiolab.analysis.classifiers.base import SEED, from_logs, stratified_folds, whole
+from physiolab.analysis.classifiers.base import SEED, from_logs, whole
 from physiolab.analysis.classifiers.logistic import linear_scores, standard_scale
 from physiolab.analysis.classifiers.logitboost import FOLDS, boost, choose_rounds
 from physiolab.analysis.classifiers.splits import rank
 from physiolab.analysis.classifiers.trees import c45
 from physiolab.analysis.classifiers.trees.tree import Node, Tree
+from physiolab.analysis.folds import stratified_folds
 from physiolab.signals import Array
 
 _MOST_ROUNDS = 200

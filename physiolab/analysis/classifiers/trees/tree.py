@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from physiolab.analysis.classifiers.base import Classifier, compiled_with_checks
+from physiolab.analysis.classifiers.base import Classifier
+from physiolab.compiling import compiled_with_checks
 from physiolab.signals import Array
 
 

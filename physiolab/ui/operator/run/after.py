@@ -5,6 +5,7 @@ from PySide6.QtCore import Signal
 from physiolab.experiment.running import Experiment
 from physiolab.experiment.verdicts import SegmentVerdict, session_verdicts
 from physiolab.store.session import Session
+from physiolab.store.summary import describe_scores
 from physiolab.ui.operator.background import Background
 from physiolab.ui.operator.lab import Lab
 from physiolab.ui.operator.widgets import Card, button, column, holder, say, scrolling
@@ -67,9 +68,15 @@ class AfterPanel(Card):
                 facts.append(f"exposure {segment.exposure}")
             if segment.answer:
                 facts.append(f"rated {segment.answer.value} ({segment.answer.text})")
+            if segment.scores:
+                facts.append(describe_scores(segment.scores))
             if verdict.label:
                 facts.append(f"label {verdict.label}")
-            name = label((segment.stimulus or segment.condition).capitalize(), "heading", wrap=True)
+            name = label(
+                ", ".join(filter(None, (segment.name, segment.level))).capitalize(),
+                "heading",
+                wrap=True,
+            )
             words = label(
                 f"{'✓' if verdict.usable else '×'} {verdict.text}",
                 "good" if verdict.usable else "bad",

@@ -212,5 +212,6 @@ def _name(step: PlannedStep, experiment: Experiment) -> str:
     rated = next((s for s in experiment.setup.header.plan if s.id == step.about), None)
     if rated:
         return f"Rate {rated.stimulus or rated.id}"
-    name = step.stimulus or step.id.replace("-", " ")
+    named = step.stimulus and step.type not in ("task", "n-back")
+    name = (named and step.stimulus) or step.id.replace("-", " ")
     return name[0].upper() + name[1:]

@@ -1,12 +1,13 @@
-"""One window's features. Training, `predict` and the live estimate all come through here."""
+"""The boredom paper's windows of EEG and GSR, each from its own samples alone."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
+from physiolab.analysis.extraction.base import Chosen, Extractor, WindowFeatures
 from physiolab.analysis.recipe import Recipe
-from physiolab.errors import PhysiolabError
 from physiolab.features import eeg, gsr
 from physiolab.features.quality import contact, dead_samples
 from physiolab.signals import Array, Kind, Signal, Stream
@@ -16,12 +17,8 @@ from physiolab.signals.units import microsiemens, microvolts
 LONGEST_HOLE = 0.5
 
 
-class MissingSignal(PhysiolabError):
-    """The message names what is lacking, such as "GSR"."""
-
-
 @dataclass(frozen=True)
-class FeatureSet:
+class _Features:
     names: tuple[str, ...]
     columns: Callable[[Stream, Recipe], list[int] | None]
     """The channels to use, or None where the stream cannot serve."""
@@ -37,62 +34,51 @@ def _electrodes(stream: Stream, recipe: Recipe) -> list[int] | None:
     return [left, right]
 
 
-FEATURE_SETS = {
-    Kind.EEG: FeatureSet(
+_FEATURES = {
+    Kind.EEG: _Features(
         eeg.NAMES,
         _electrodes,
         lambda r: f"EEG from {'/'.join(r.features.left)} and {'/'.join(r.features.right)}",
         lambda w, columns: eeg.eeg_features(microvolts(w, columns).T, round(rate_of(w), 1)),
         least_seconds=1.2,
     ),
-    Kind.GSR: FeatureSet(
+    Kind.GSR: _Features(
         gsr.NAMES, lambda *_: [0], lambda _: "GSR", lambda w, _: gsr.gsr_features(microsiemens(w))
     ),
 }
 
 
-@dataclass(frozen=True)
-class WindowFeatures:
-    end: float
-    values: Array | None
-    """None where the window cannot be used; `problem` then says why."""
-    problem: str = ""
-    loss: float = 0.0
-    """The share of samples missing from the stream that lost most."""
+class BoredomExtractor(Extractor):
+    """Every signal of the recipe is needed."""
 
+    NAMES: ClassVar = {kind: features.names for kind, features in _FEATURES.items()}
 
-class Extractor:
-    def __init__(self, recipe: Recipe) -> None:
-        if unknown := [kind for kind in recipe.signals if kind not in FEATURE_SETS]:
-            raise PhysiolabError(
-                f"There are no {unknown[0].words} features in the {recipe.name} recipe. Choose "
-                f"signals from: {', '.join(FEATURE_SETS)}."
+    def choose(self, streams: Iterable[Stream]) -> Chosen:
+        streams, chosen = list(streams), {}
+        for kind in self.kinds:
+            offers = (
+                (s, _FEATURES[kind].columns(s, self.recipe)) for s in streams if s.kind == kind
             )
-        self.recipe = recipe
-        self._sets = {kind: fs for kind, fs in FEATURE_SETS.items() if kind in recipe.signals}
-        self.names = tuple(name for fs in self._sets.values() for name in fs.names)
-
-    def choose(self, streams: Iterable[Stream]) -> dict[Stream, list[int]]:
-        """The first stream of each kind that can serve, with the channels to take from it."""
-        streams, chosen, missing = list(streams), {}, []
-        for kind, features in self._sets.items():
-            offers = ((s, features.columns(s, self.recipe)) for s in streams if s.kind == kind)
             if found := next(((s, columns) for s, columns in offers if columns), None):
                 chosen[found[0]] = found[1]
-            else:
-                missing.append(features.needs(self.recipe))
-        if missing:
-            raise MissingSignal(" and ".join(missing))
         return chosen
 
-    def window(
-        self, signals: Mapping[Stream, Signal], chosen: Mapping[Stream, list[int]], end: float
+    def lacking(self, streams: Iterable[Stream], used: Collection[str] | None = None) -> str:
+        present = {stream.kind for stream in self.choose(streams)}
+        return " and ".join(_FEATURES[k].needs(self.recipe) for k in self.kinds if k not in present)
+
+    def windows(
+        self, signals: Mapping[Stream, Signal], chosen: Chosen, ends: Sequence[float]
+    ) -> list[WindowFeatures]:
+        return [self._window(signals, chosen, end) for end in ends]
+
+    def _window(
+        self, signals: Mapping[Stream, Signal], chosen: Chosen, end: float
     ) -> WindowFeatures:
-        """The features of the window that closes at `end`, from its own samples alone."""
         seconds, quality = self.recipe.window.seconds, self.recipe.quality
         parts, worst = [], 0.0
         for stream, columns in chosen.items():
-            features = self._sets[stream.kind]
+            features = _FEATURES[stream.kind]
             whole = signals[stream].between(end - seconds, end)
             window = _without_dead_samples(whole, columns)
             if quality.exclude:

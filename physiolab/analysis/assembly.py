@@ -1,0 +1,169 @@
+"""The table that a recipe makes of a study: one row of features for each labelled window."""
+
+from dataclasses import replace
+from time import perf_counter
+from typing import get_args
+
+import numpy as np
+
+from physiolab.analysis.dataset import Dataset, LeftOut, Origin, Probes, Progress, no_progress
+from physiolab.analysis.extra_rows import probe_rows, shifted_rows
+from physiolab.analysis.extraction import extractor_for
+from physiolab.analysis.normalisation import normalise, patchy_rows
+from physiolab.analysis.recipe import Recipe
+from physiolab.analysis.windows import judge, label_rule
+from physiolab.errors import PhysiolabError
+from physiolab.signals import Array
+from physiolab.store.segments import Segment
+from physiolab.store.session import Provenance, Session
+from physiolab.store.study import Study
+
+
+def build_dataset(
+    study: Study, recipe: Recipe, progress: Progress = no_progress, for_training: bool = False
+) -> Dataset:
+    """`for_training` adds the rows that are never scored."""
+    rows = _Rows(recipe, for_training)
+    sessions, rows.left_out = _eligible(study)
+    progress("Loading the features (their first use compiles them)", 0.0)
+    rows.extractor.load()
+    seconds = 0.0
+    for done, listed in enumerate(sessions):
+        progress("Computing features", done / len(sessions))
+        # A fresh snapshot, so that only one session's signals are in memory at a time.
+        session = Session(listed.path)
+        try:
+            _ = session.signals
+        except PhysiolabError as error:
+            rows.left_out.append(LeftOut(session=_name(session), reason=str(error)))
+            continue
+        began = perf_counter()
+        rows.add(session)
+        seconds += perf_counter() - began
+    began = perf_counter()
+    dataset = _normalised(rows.dataset(sessions[0].header.provenance), recipe)
+    return replace(dataset, seconds=seconds + perf_counter() - began)
+
+
+class _Rows:
+    def __init__(self, recipe: Recipe, for_training: bool) -> None:
+        self.extractor, self.left_out = extractor_for(recipe), list[LeftOut]()
+        self._recipe = recipe
+        extras = for_training and recipe.causal
+        self._shifts = (
+            extras and bool(recipe.window.stride) and recipe.window.placement == "sliding"
+        )
+        self._probing = extras and self.extractor.look_back > recipe.window.seconds
+        self._rows: list[tuple[Array, str, str, Origin]] = []
+        self._shifted: list[Array] = []
+        self._probes: list[tuple[Array, str, str, int]] = []
+        self._segments: list[Segment] = []
+        self._classes: dict[str, None] = {}
+
+    def add(self, session: Session) -> None:
+        rule, seconds = label_rule(session, self._recipe), self._recipe.window.seconds
+        self._classes |= dict.fromkeys(rule.classes)
+        self._segments += session.segments
+        segments = [
+            s
+            for s in session.segments
+            if rule.label(s) or (not rule.conditions and session.asks_about(s))
+        ]
+        labelled = []
+        for verdict in judge(session, self.extractor, segments):
+            s = verdict.segment
+            if problem := (verdict.problem if verdict.label else "it has no rating"):
+                self.left_out.append(
+                    LeftOut(session=_name(session), segment=s.name, reason=problem)
+                )
+            if not verdict.label:
+                continue
+            labelled.append(verdict)
+            where = (session.path.name, s.step, s.condition, s.name, s.exposure)
+            for w in verdict.windows:
+                assert w.values is not None
+                origin = Origin(*where, w.end - seconds, w.end, w.end - s.start, w.loss)
+                self._rows.append((w.values, verdict.label, session.participant, origin))
+        if self._shifts:
+            self._shifted.append(shifted_rows(session, self.extractor, labelled))
+        if self._probing:
+            self._probes += probe_rows(session, self.extractor, labelled)
+
+    def dataset(self, provenance: Provenance) -> Dataset:
+        if not self._rows:
+            conditions = dict.fromkeys(segment.condition for segment in self._segments)
+            raise PhysiolabError(_why_empty(self.left_out, list(conditions)))
+        values, labels, people, origins = zip(*self._rows, strict=True)
+        return Dataset(
+            self.extractor.names,
+            np.array(values),
+            np.array(labels),
+            tuple(self._classes),
+            np.array(people),
+            provenance,
+            origins,
+            self.left_out,
+            segments=self._segments,
+            shifted=np.concatenate(self._shifted) if self._shifts else None,
+            probes=Probes(*map(np.array, zip(*self._probes, strict=True)))
+            if self._probes
+            else None,
+        )
+
+
+def _normalised(data: Dataset, recipe: Recipe) -> Dataset:
+    strict = recipe.features.columns == "complete"
+    if strict and (patchy := patchy_rows(data.names, data.values)).any():
+        reason = f"{patchy.sum()} windows lack a signal that the others have"
+        left_out = [*data.left_out, LeftOut(session="All sessions", reason=reason)]
+        data = replace(data.rows(~patchy), left_out=left_out)
+    raw, people = data.values, data.participants
+    if not recipe.causal and people is not None:
+        data = replace(data, values=np.empty_like(raw))
+        for own in (people == person for person in np.unique(people)):
+            data.values[own] = normalise(recipe, data.names, raw[own])
+    return replace(data, raw=raw if strict else None)
+
+
+def _name(session: Session) -> str:
+    return session.header.source.file if session.header.source else session.participant
+
+
+def _eligible(study: Study) -> tuple[list[Session], list[LeftOut]]:
+    """The sessions of the most real provenance that the study has; provenances never mix."""
+    listing = study.require().listing()
+    left_out = [LeftOut(session="A session", reason=problem) for problem in listing.unreadable]
+    present = {session.header.provenance for session in listing.sessions}
+    best = next((p for p in get_args(Provenance) if p in present), None)
+    sessions = []
+    for session in listing.sessions:
+        header = session.header
+        if header.provenance != best:
+            reason = f"a {header.provenance} session, which never mixes with {best} ones"
+        elif session.status == "withdrawn":
+            reason = "the participant left the study"
+        elif session.status == "recording":
+            reason = "it is still being recorded"
+        elif header.source and not header.source.names_participant:
+            reason = "nobody knows whose it is; import it again with a participant code"
+        else:
+            sessions.append(session)
+            continue
+        left_out.append(LeftOut(session=_name(session), reason=reason))
+    if not sessions:
+        raise PhysiolabError(
+            _why_empty(left_out, [])
+            if left_out
+            else f"{study.path} holds no session. Run a participant or import recordings first."
+        )
+    return sessions, left_out
+
+
+def _why_empty(left_out: list[LeftOut], conditions: list[str]) -> str:
+    if not left_out:
+        return (
+            "No segment has a label. Without ratings, name the conditions that are the classes "
+            f"(labels.conditions); this study has: {', '.join(conditions) or 'none'}."
+        )
+    more = f"\n  and {len(left_out) - 8} more" if len(left_out) > 8 else ""
+    return "No session gave a window:" + "".join(f"\n  {item}" for item in left_out[:8]) + more

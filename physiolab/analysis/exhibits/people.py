@@ -1,0 +1,133 @@
+"""Scores by person and by task, and the ratings: what the study's design shows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from physiolab.analysis.exhibits.comparison import by_person
+from physiolab.analysis.exhibits.exhibit import Cell, Exhibit
+from physiolab.analysis.exhibits.search import Examined
+from physiolab.analysis.metrics import by_group
+from physiolab.store.segments import Segment
+
+_RESAMPLES = 2000
+_LEVELS = "low medium high"
+_MEASURES = {
+    "found": "Found (%)",
+    "false_alarms": "False alarms",
+    "seconds": "Time (s)",
+    "d_prime": "d′",
+    "mean_reaction": "Reaction (s)",
+    "tlx_raw": "Raw TLX",
+}
+
+
+def people_exhibits(examined: Examined) -> Iterator[Exhibit]:
+    main = next(iter(examined.values()))
+    scores = {name: by_person(e, e.right) for name, e in examined.items()}
+    if codes := sorted({code for own in scores.values() for code in own}):
+        yield Exhibit(
+            title="Accuracy by person",
+            columns=["Participant", *scores],
+            rows=[[code, *(own.get(code) for own in scores.values())] for code in codes],
+            note="Each from a model that had not seen them." if main.scores.held_out else "",
+            chart="bars" if len(scores) < 3 else None,
+            axis="Accuracy (%)",
+        )
+    if codes and main.recipe.validation.test_group:
+        yield from _test_group(examined)
+    if main.dataset.origins:
+        yield _tasks(examined)
+    yield from _ratings(main.dataset.segments)
+    yield from _performance(main.dataset.segments)
+
+
+def _test_group(examined: Examined) -> Iterator[Exhibit]:
+    """The cognitive-load paper's Figure 6, which uses the default options where there are any."""
+    recipe = next(iter(examined.values())).recipe
+    named = {code.casefold() for code in recipe.validation.test_group}
+    rng, rows, untuned = np.random.default_rng(recipe.seed), list[list[Cell]](), False
+    for name, e in examined.items():
+        defaults = e.published.untuned if e.published else None
+        scores, untuned = (
+            by_person(e, e.right if defaults is None else defaults),
+            defaults is not None,
+        )
+        for title, inside in (("Test group", True), ("The others", False)):
+            if own := [s for code, s in scores.items() if (code.casefold() in named) == inside]:
+                means = rng.choice(own, (_RESAMPLES, len(own))).mean(axis=1)
+                rows.append(
+                    [name, title, len(own), float(np.mean(own)), *np.percentile(means, [2.5, 97.5])]
+                )
+    if any(row[1] == "Test group" for row in rows):
+        yield Exhibit(
+            title="Test group and the others",
+            columns=["Data", "Group", "People", "Accuracy (%)", "95% from", "to"],
+            rows=rows,
+            note=f"The test group is {', '.join(recipe.validation.test_group)}. Each person is "
+            f"left out in turn{', with default options' * untuned}. Intervals resample people.",
+        )
+
+
+def _tasks(examined: Examined) -> Exhibit:
+    columns: list[dict[str, Cell]] = []
+    for e in examined.values():
+        tasks = np.array([origin.task for origin in e.dataset.origins])
+        names, counts = (part.tolist() for part in np.unique(tasks, return_counts=True))
+        columns += [
+            dict(zip(names, values, strict=True))
+            for values in (100 * by_group(e.right, tasks), counts)
+        ]
+    return Exhibit(
+        title="Accuracy by task",
+        columns=[
+            "Task",
+            *(f"{name}, {what}" for name in examined for what in ("right (%)", "windows")),
+        ],
+        rows=[
+            [task, *(column.get(task) for column in columns)]
+            for task in sorted({task for column in columns for task in column})
+        ],
+    )
+
+
+def _ratings(segments: Sequence[Segment]) -> Iterator[Exhibit]:
+    counts = Counter((s.name, s.answer.value) for s in segments if s.answer)
+    answers = dict(sorted({s.answer.value: s.answer.text for s in segments if s.answer}.items()))
+    if counts:
+        yield Exhibit(
+            title="Ratings by stimulus",
+            columns=["Stimulus", *(f"{value} {text}" for value, text in answers.items())],
+            rows=[
+                [stimulus, *(counts[stimulus, value] for value in answers)]
+                for stimulus in sorted({stimulus for stimulus, _ in counts})
+            ],
+            chart="bars",
+            axis="Answers",
+        )
+
+
+def _performance(segments: Sequence[Segment]) -> Iterator[Exhibit]:
+    """Whether the tasks were as hard as they were meant to be."""
+    blocks = defaultdict(list)
+    for segment in (segment for segment in segments if segment.scores):
+        own = segment.scores
+        found = {"found": 100 * own["hits"] / own["targets"]} if own.get("targets") else {}
+        blocks[segment.name, segment.level or ""].append(own | found)
+
+    def mean(group: list[dict[str, float]], key: str) -> float:
+        return float(np.mean([own[key] for own in group if key in own] or [np.nan]))
+
+    if blocks:
+        yield Exhibit(
+            title="Performance and workload",
+            columns=["Task", "Level", "Blocks", *_MEASURES.values()],
+            rows=[
+                [*block, len(group), *(mean(group, key) for key in _MEASURES)]
+                for block, group in sorted(
+                    blocks.items(), key=lambda b: (b[0][0], _LEVELS.find(b[0][1]))
+                )
+            ],
+            note="Means over the blocks.",
+        )

@@ -1,0 +1,98 @@
+"""A paper's own procedure, which makes its choices on the rows that it then scores."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from physiolab.analysis.evaluation import outer_folds
+from physiolab.analysis.metrics import by_group, hits
+from physiolab.analysis.problem import Problem
+from physiolab.analysis.recipe import Classifier, Recipe
+from physiolab.analysis.search.choice import choose, chooses, learner_for, tunes
+from physiolab.analysis.search.grids import GRIDS, SMALL_GRID
+from physiolab.analysis.search.record import Candidate, Choice
+from physiolab.analysis.validation import cross_validate
+from physiolab.analysis.work import Work
+from physiolab.signals import Array
+
+_SMALL_TRIALS, _SMALL_FOLDS, _SMALL_RUNS = 12, 3, 10
+
+
+@dataclass(frozen=True)
+class Published:
+    accuracy: float
+    """The mean of the runs; or of the people, where they are left out one by one."""
+    choice: Choice
+    screen: tuple[Candidate, ...] = ()
+    right: Array | None = None
+    """For each row, how often it was answered rightly."""
+    untuned: Array | None = None
+    """The same with default options, for the cognitive-load paper's ablation."""
+    paired: Array | None = None
+    """The accuracy of each of the Bayesian search's outer folds."""
+
+
+def nested_recipe(recipe: Recipe) -> tuple[Recipe, str]:
+    """The recipe for the held-out score, and in words how its search is smaller."""
+    if recipe.published is None:
+        return recipe, ""
+    nested = recipe.but(validation={"scheme": None, "repeats": 1})
+    search, folds = recipe.search, recipe.validation.folds or recipe.published.folds
+    if recipe.published.nested == "full" or not tunes(recipe):
+        runs = recipe.validation.repeats if recipe.validation.scheme == "kfold" else search.runs
+        return nested.but(search={"runs": runs if tunes(recipe) else search.runs}), ""
+    if search.method == "bayes":
+        trials = min(search.trials, _SMALL_TRIALS)
+        smaller = {"trials": trials, "folds": _SMALL_FOLDS}
+        words = f"{trials} trials, scored on {_SMALL_FOLDS} inner folds"
+        nested = nested.but(search=smaller)
+    else:
+        nested = nested.but(search={"method": "small-grid", "runs": _SMALL_RUNS})
+        words = f"{SMALL_GRID}; {_SMALL_RUNS} final runs"
+    return nested.but(validation={"folds": folds}), (
+        f"That takes {folds} folds, each with a smaller search: {words}."
+    )
+
+
+def screens(recipe: Recipe) -> bool:
+    wanted = recipe.published is not None and recipe.published.screen
+    return wanted and recipe.search.method in GRIDS and not recipe.classifier.name
+
+
+def follow_paper(problem: Problem, recipe: Recipe, work: Work) -> Published:
+    by_rows, bayes = problem.people is None, recipe.search.method == "bayes" and tunes(recipe)
+    recipe = recipe.but(validation={"folds": None})
+    screening, searching, scoring, ablating, pairing = work.split(
+        60 * screens(recipe),
+        (0.25 * recipe.search.trials + 2 if bayes else 30) * chooses(recipe),
+        1,
+        4 * bayes,
+        bayes / 2,
+    )
+    screen: tuple[Candidate, ...] = ()
+    if screens(recipe):
+        everyone = recipe.but(search={"method": "screen", "runs": 1})
+        screen = screening.step(
+            "Screening", lambda w: choose(everyone, problem, w), Choice
+        ).finalists
+    runs = recipe.validation.repeats if by_rows else recipe.search.runs
+    choice = choose(recipe.but(search={"runs": runs}), problem, searching)
+    best = choice.best
+    if by_rows and best.accuracies:
+        return Published(float(np.mean(best.accuracies)), choice, screen)
+
+    def right(classifier: Classifier, folds: Array, work: Work) -> Array:
+        table = problem.columns(best.columns).filled()
+        answers = cross_validate(learner_for(classifier, best.columns), table, folds, work)
+        return hits(answers, problem.y).mean(axis=0)
+
+    folds = outer_folds(problem, recipe)
+    tuned, untuned, paired = right(best.classifier, folds, scoring), None, None
+    if bayes:
+        from physiolab.analysis.search.bayes import search_folds
+
+        untuned = right(Classifier(name=best.classifier.name), folds, ablating)
+        pairs = search_folds(problem, recipe.search.folds, recipe.seed)
+        paired = by_group(right(best.classifier, pairs[None], pairing), pairs)
+    score = (tuned if problem.people is None else by_group(tuned, problem.people)).mean()
+    return Published(float(score), choice, screen, tuned, untuned, paired)

@@ -1,0 +1,1 @@
+"""Choosing features, a classifier and its options, from the rows that it is given."""

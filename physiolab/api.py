@@ -1,0 +1,67 @@
+"""physiolab for notebooks and scripts. It loads no window."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from physiolab import training
+from physiolab.analysis import model as models
+from physiolab.analysis.assembly import build_dataset
+from physiolab.analysis.exhibits.exhibit import Exhibit
+from physiolab.analysis.feature_table import feature_rows
+from physiolab.analysis.model import Model
+from physiolab.analysis.recipe import Recipe, load_recipe
+from physiolab.live.tables import prediction_rows
+from physiolab.store.study import Study
+from physiolab.training import Trained
+
+__all__ = ["features", "load_model", "open_study", "predict", "table", "train"]
+Location = str | PathLike[str]
+Settings = Mapping[str, Any] | None
+
+
+def open_study(folder: Location) -> Study:
+    return Study(Path(folder)).require()
+
+
+def features(
+    study: Study, recipe: Location | None = None, settings: Settings = None
+) -> pd.DataFrame:
+    """A row for each window, as `physiolab features` writes them. `settings` are those of --set."""
+    header, *rows = feature_rows(build_dataset(study, _recipe(study, recipe, settings)))
+    return pd.DataFrame(rows, columns=header)
+
+
+def train(
+    study: Study,
+    recipe: Location | None = None,
+    settings: Settings = None,
+    out: Location | None = None,
+    jobs: int = -1,
+) -> Trained:
+    """Score the recipe, and save its model with the study or in `out`."""
+    folder = None if out is None else Path(out)
+    return training.train(training.Request(study, _recipe(study, recipe, settings), folder, jobs))
+
+
+def table(exhibit: Exhibit) -> pd.DataFrame:
+    """The numbers of one of the results' `exhibits`."""
+    return pd.DataFrame(list(exhibit.rows), columns=list(exhibit.columns))
+
+
+def load_model(path: Location) -> Model:
+    return models.load_model(Path(path))
+
+
+def predict(model: Model, study: Study, participant: str) -> pd.DataFrame:
+    """Four estimates a second, as `physiolab predict` writes them."""
+    header, *rows = prediction_rows(model, study.sessions_of(participant))
+    return pd.DataFrame(rows, columns=header)
+
+
+def _recipe(study: Study, name: Location | None, settings: Settings) -> Recipe:
+    chosen = training.default_recipe(study.sessions()) if name is None else str(name)
+    return load_recipe(chosen, settings or {})

@@ -1,0 +1,54 @@
+"""A training run's progress and results, in a terminal."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import perf_counter
+
+from physiolab.analysis.dataset import Progress
+from physiolab.analysis.exhibits.exhibit import Exhibit
+from physiolab.analysis.results import Results
+
+
+@contextmanager
+def terminal_progress() -> Iterator[Progress]:
+    """One line that changes; in a log, a new line now and then. A quick job shows nothing."""
+    live, width = sys.stderr.isatty(), shutil.get_terminal_size().columns - 1
+    due = perf_counter() + (0.0 if live else 3.0)
+
+    def show(stage: str, share: float) -> None:
+        nonlocal due
+        if perf_counter() >= due or (live and stage.startswith("Loading")):
+            due, line = perf_counter() + (0.2 if live else 10.0), f"{share:4.0%} {stage}"
+            text = f"\r{line[:width]:<{width}}" if live else f"{line}\n"
+            print(text, end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        print(f"\r{'':<{width}}\r" * live, end="", file=sys.stderr, flush=True)
+
+
+def describe(r: Results) -> Iterator[str]:
+    for exhibit in r.exhibits:
+        if exhibit.headline:
+            yield from _table(exhibit)
+    interval = " (95%: {:.1%} to {:.1%})".format(*r.interval) if r.interval else ""
+    counts = ", ".join(f"{count} {name}" for name, count in r.class_counts.items())
+    chance = "" if r.p_value is None else f", permutation test p = {r.p_value:.2g}"
+    yield f"{r.rows} rows ({counts}), {r.participants} people, {r.features} features"
+    yield f"Accuracy {r.accuracy:.1%}{interval}, baseline {r.baseline:.1%}, AUC {r.auc:.2f}{chance}"
+    yield from filter(None, (r.verdict, r.published, r.caveat))
+    yield f"Classifier: {r.chosen}"
+    if r.selected_features is not None:
+        yield f"Its features: {', '.join(r.selected_features) or 'none helps'}"
+
+
+def _table(exhibit: Exhibit) -> Iterator[str]:
+    lines = [exhibit.columns, *exhibit.texts()]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    yield exhibit.title
+    for line in lines:
+        yield "  " + "  ".join(map(str.ljust, line, widths)).rstrip()
+    yield f"  {exhibit.note}\n"

@@ -1,0 +1,24 @@
+"""How hot loops are compiled with numba."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def compiled(function: F) -> F:
+    """Cached on disk, and free of the interpreter's lock so that it can run in threads."""
+    return numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})(function)
+
+
+def compiled_with_checks(function: F) -> F:
+    """For code that reads a model's arrays, which may come from anybody's file."""
+    return numba.njit(cache=True, nogil=True, error_model="numpy", boundscheck=True)(function)
+
+
+def inlined(function: F) -> F:
+    """For the innermost steps of compiled code. They allocate nothing, so count no references."""
+    options = {"error_model": "numpy", "fastmath": {"contract"}, "forceinline": True}
+    return numba.njit(_nrt=False, no_cpython_wrapper=True, **options)(function)

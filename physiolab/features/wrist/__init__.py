@@ -1,0 +1,1 @@
+"""Features of heart, skin and wrist signals, each brought to one value a second."""

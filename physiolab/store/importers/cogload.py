@@ -1,0 +1,85 @@
+"""The CogLoad dataset's files: one row a second from a Microsoft Band (Gjoreski et al. 2020)."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from physiolab.signals import Array, Kind, Signal, Stream
+from physiolab.signals.units import MICROSIEMENS
+from physiolab.store.importers.recording import Recording, Stretch
+from physiolab.store.tables import Table, read_table
+
+_NEEDED = {"timestamp", "task"}
+_STREAMS = {
+    ("hr",): Stream("Heart rate", Kind.HEART, ("rate",), "bpm", 1.0, "double64"),
+    ("rr",): Stream("Beat intervals", Kind.HEART, ("interval",), "seconds", 1.0, "double64"),
+    ("gsr",): Stream("GSR", Kind.GSR, ("conductance",), MICROSIEMENS, 1.0, "double64"),
+    ("temperature",): Stream(
+        "Skin", Kind.TEMPERATURE, ("temperature",), "celsius", 1.0, "double64"
+    ),
+    ("band_ax", "band_ay", "band_az"): Stream(
+        "Wrist", Kind.MOTION, ("x", "y", "z"), "g", 1.0, "double64"
+    ),
+}
+_NEITHER = ("quest", "post")
+
+
+def is_cogload(names: list[str]) -> bool:
+    return set(names) >= _NEEDED and any(set(columns) <= set(names) for columns in _STREAMS)
+
+
+def read_cogload(path: Path) -> Recording:
+    text = ("user_id", "task", "level")
+    table = read_table(path, is_cogload, "CogLoad's columns (timestamp, task, hr, gsr, ...)", text)
+    times, code = _times(table), None
+    if "user_id" in table.spelling:
+        codes = np.char.lower(table.text("user_id"))
+        table.require("user_id", codes == codes[0], "but a file must hold one person. Split it")
+        code = table.text("user_id")[0]
+    signals = [
+        Signal(stream, times, np.column_stack([table.numbers(column) for column in columns]))
+        for columns, stream in _STREAMS.items()
+        if set(columns) <= set(table.spelling)
+    ]
+    return Recording(signals, code, list(_stretches(table, times)), "cognitive-load")
+
+
+def _times(table: Table) -> Array:
+    """Each row sums up one second, and is stamped with whichever sample came last in it."""
+    stamps = table.numbers("timestamp") / 1000
+    table.require("timestamp", np.isfinite(stamps), "but every row needs a time")
+    steps = np.round(np.diff(stamps, prepend=stamps[0] - 1))
+    table.require(
+        "timestamp",
+        steps >= 1,
+        "which is not a second after the row above. It should be in Unix milliseconds, in order; "
+        "if a spreadsheet rounded it, import the original file",
+    )
+    return stamps[0] + (np.cumsum(steps) - 1)
+
+
+def _stretches(table: Table, times: Array) -> Iterator[Stretch]:
+    """Rests reuse their task's name, so a stretch is a run of rows."""
+    levels = table.text("level") if "level" in table.spelling else [""] * len(times)
+    first, runs = (
+        0,
+        [
+            (key, len(list(rows)))
+            for key, rows in groupby(zip(table.text("task"), levels, strict=True))
+        ],
+    )
+    for number, ((task, level), size) in enumerate(runs):
+        span, first = (float(times[first]), float(times[first + size - 1])), first + size
+        rest = "rest" in task.casefold()
+        # One file's opening questionnaire bears the name of a later task's rest.
+        opening = rest and not number and len(runs) > 1 and runs[1][0][0].casefold() == "n2"
+        if opening or task.casefold() in _NEITHER:
+            yield Stretch("", *span, "questionnaire")
+        else:
+            yield (
+                Stretch("", *span, "rest")
+                if rest
+                else Stretch("", *span, "load", task, level or None)
+            )

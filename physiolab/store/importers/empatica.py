@@ -1,0 +1,109 @@
+"""An Empatica E4 export: a folder or ZIP of tables, each headed by its start time and rate."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from physiolab.errors import PhysiolabError
+from physiolab.signals import Array, Kind, Signal, Stream
+from physiolab.signals.units import MICROSIEMENS
+from physiolab.store.importers.recording import Recording
+from physiolab.store.tables import MAX_BYTES
+
+_STREAMS = {
+    "eda": Stream("EDA", Kind.GSR, ("conductance",), MICROSIEMENS),
+    "hr": Stream("Heart rate", Kind.HEART, ("rate",), "bpm"),
+    "ibi": Stream("Beat intervals", Kind.HEART, ("interval",), "seconds"),
+    "temp": Stream("Skin", Kind.TEMPERATURE, ("temperature",), "celsius"),
+    "bvp": Stream("BVP", Kind.PPG, ("pulse",)),
+    "acc": Stream("Wrist", Kind.MOTION, ("x", "y", "z"), "g"),
+    "tags": Stream("Button", Kind.MARKERS, ("marker",), format="string"),
+}
+_NAME = re.compile(rf"({'|'.join(_STREAMS)})(?:[ _-].*)?\.csv", re.IGNORECASE)
+_COUNTS_A_G = 64
+
+
+def _part(name: str) -> str | None:
+    match = _NAME.fullmatch(name.rpartition("/")[2])
+    return match[1].lower() if match else None
+
+
+def is_empatica(path: Path) -> bool:
+    if path.is_dir():
+        names = [child.name for child in path.iterdir()]
+    elif zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+    else:
+        return False
+    parts = {_part(name) for name in names}
+    return "eda" in parts and len(parts - {None}) > 1
+
+
+def read_empatica(path: Path) -> Recording:
+    signals: dict[str, Signal] = {}
+    for name, content in _contents(path):
+        part = _part(name) or ""
+        if part in signals:
+            raise PhysiolabError(
+                f"{path.name} holds two {part.upper()} files. Import each recording by itself."
+            )
+        try:
+            signals[part] = _signal(part, _numbers(content))
+        except (ValueError, IndexError):
+            raise PhysiolabError(
+                f"{name} in {path.name} is not as the E4 writes it: a line with the start in Unix "
+                "seconds, one with the rate, and then plain numbers. Import the original export."
+            ) from None
+    found = [signals[part] for part in _STREAMS if part in signals]
+    return Recording([signal for signal in found if len(signal)], recipe="cognitive-load")
+
+
+def _contents(path: Path) -> Iterator[tuple[str, bytes]]:
+    if path.is_file():
+        with zipfile.ZipFile(path) as archive:
+            members = [member for member in archive.infolist() if _part(member.filename)]
+            _limit(path, sum(member.file_size for member in members))
+            yield from ((member.filename, archive.read(member)) for member in members)
+    else:
+        files = [file for file in sorted(path.iterdir()) if _part(file.name)]
+        _limit(path, sum(file.stat().st_size for file in files))
+        yield from ((file.name, file.read_bytes()) for file in files)
+
+
+def _limit(path: Path, size: int) -> None:
+    if size > MAX_BYTES:
+        raise PhysiolabError(f"{path.name} holds more than 2 GB, far more than an E4 can record.")
+
+
+def _numbers(content: bytes) -> Array:
+    if not content.strip():
+        return np.empty((0, 1))
+    table = pd.read_csv(
+        io.BytesIO(content), header=None, skipinitialspace=True, na_values=["IBI"], dtype=float
+    )
+    return table.dropna(how="all").dropna(how="all", axis=1).to_numpy()
+
+
+def _signal(part: str, rows: Array) -> Signal:
+    stream = _STREAMS[part]
+    if part == "tags":
+        return Signal(stream, np.sort(rows[:, 0]), np.full((len(rows), 1), "pressed", object))
+    stream = replace(stream, format="double64")
+    if len(rows) < 2:
+        return Signal(stream, np.empty(0), np.empty((0, len(stream.channels))))
+    width = 2 if part == "ibi" else len(stream.channels)
+    if rows.shape[1] != width or not 1e9 < rows[0, 0] < 1e10 or not rows[1, 0] > 0:
+        raise ValueError
+    if part == "ibi":
+        if not (np.diff(rows[1:, 0]) >= 0).all():
+            raise ValueError
+        return Signal(stream, rows[0, 0] + rows[1:, 0], rows[1:, 1:])
+    rate, values = float(rows[1, 0]), rows[2:] / (_COUNTS_A_G if part == "acc" else 1)
+    return Signal(replace(stream, rate=rate), rows[0, 0] + np.arange(len(values)) / rate, values)

@@ -1,0 +1,50 @@
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from physiolab.analysis.exhibits.comparison import paired_test
+from physiolab.analysis.exhibits.drawing import draw
+from physiolab.analysis.exhibits.exhibit import Exhibit
+from physiolab.ui.operator.theme import LIGHT
+
+NUMBERS = (
+    st.none()
+    | st.sampled_from([0.0, 1.0, float("nan")])
+    | st.floats(-1e12, 1e12).map(lambda x: round(x, 9))
+)
+
+
+@given(
+    chart=st.sampled_from(["bars", "lines", "boxes"]),
+    name=st.text() | st.just('<script>"&'),
+    rows=st.lists(st.lists(NUMBERS, min_size=5, max_size=5), min_size=1, max_size=4),
+)
+def test_any_numbers_and_names_make_a_picture_in_which_text_stays_text(chart, name, rows):
+    exhibit = Exhibit(
+        title=name,
+        columns=[name] * 6,
+        rows=[[i if chart == "lines" else name, *row] for i, row in enumerate(rows)],
+        chart=chart,
+        axis=name,
+    )
+    picture = ElementTree.fromstring(draw(exhibit, 800, 400, LIGHT))
+    assert {part.tag.split("}")[1] for part in picture} <= {
+        "title",
+        "rect",
+        "text",
+        "circle",
+        "polyline",
+    }
+    assert not any("nan" in value for part in picture for value in part.attrib.values())
+
+
+def test_people_are_paired_by_their_code():
+    first, second = np.random.default_rng(0).normal(size=(2, 9))
+    found = paired_test(
+        dict(enumerate(first)) | {"only here": 9.0}, dict(list(enumerate(second))[::-1])
+    )
+    assert found[-2:] == pytest.approx(tuple(stats.ttest_rel(first, second))[:2])
