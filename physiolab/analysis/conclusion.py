@@ -9,6 +9,7 @@ from physiolab.analysis.dataset import Progress
 from physiolab.analysis.examination import examine
 from physiolab.analysis.exhibits.comparison import comparison_exhibits
 from physiolab.analysis.exhibits.course import delay_exhibits, reliability
+from physiolab.analysis.exhibits.differences import difference_exhibits, differing
 from physiolab.analysis.exhibits.features import feature_exhibits
 from physiolab.analysis.exhibits.people import people_exhibits
 from physiolab.analysis.exhibits.search import search_exhibits
@@ -59,6 +60,7 @@ def conclude(variants: list[Variant], work: Work) -> tuple[Results, Predictor]:
             name: Predictor.fit(choices[name].best, e.problem) for name, e in examined.items()
         }
         main, best = examined[variants[0].name], choices[variants[0].name].best
+        different = differing(main)
         sharpness = fit_sharpness(main.held_out.probabilities[0], main.problem.y)
         look_back = extractor_for(recipe).look_back if data.origins else 0.0
         exhibits = [
@@ -67,6 +69,7 @@ def conclude(variants: list[Variant], work: Work) -> tuple[Results, Predictor]:
             *trial_exhibits(choices),
             *people_exhibits(examined),
             *(delay_exhibits(main, best, look_back) if look_back > recipe.window.seconds else ()),
+            *difference_exhibits(different),
             *feature_exhibits(examined, fitted),
             reliability(main, sharpness),
         ]
@@ -84,6 +87,7 @@ def conclude(variants: list[Variant], work: Work) -> tuple[Results, Predictor]:
         chosen=best.classifier,
         selected_features=None if recipe.selection.method == "none" else selected,
         published_accuracy=main.published.accuracy if main.published else None,
+        differing_features=list(dict.fromkeys(name for name, *_ in different)),
         sharpness=sharpness,
         nesting=nested_recipe(recipe)[1],
         exhibits=exhibits,

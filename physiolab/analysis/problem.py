@@ -33,7 +33,8 @@ class Problem:
         if absent := [name for name in dataset.classes if name not in present]:
             raise PhysiolabError(
                 f"No window is labelled {' or '.join(absent)}; there are only "
-                f"{' and '.join(sorted(present))} ones. A model needs examples of every class."
+                f"{' and '.join(sorted(present))} ones. A model needs examples of every class. "
+                "To use other classes, set labels.conditions."
             )
         if len(present) < 2:
             raise PhysiolabError(f"Every row is {dataset.labels[0]}. A model needs two classes.")

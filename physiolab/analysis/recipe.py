@@ -129,6 +129,11 @@ class Recipe(Section):
         return self.model_copy(update=changed)
 
     @property
+    def signal_words(self) -> str:
+        *first, last = (kind.words for kind in self.signals)
+        return f"{', '.join(first)} and {last}" if first else last
+
+    @property
     def causal(self) -> bool:
         """Whether a window's features use nothing that comes after it."""
         return self.features.minmax == "window" and self.features.normalise != "whole-recording"

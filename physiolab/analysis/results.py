@@ -43,6 +43,7 @@ class Results(Scores):
     chosen: Classifier
     """That of the saved model, chosen on everybody."""
     selected_features: list[str] | None = None
+    differing_features: list[str] = Field(default_factory=list)
     published_accuracy: float | None = None
     sharpness: float = 1.0
     """The power that calibrates the probabilities."""

@@ -43,6 +43,9 @@ def describe(r: Results) -> Iterator[str]:
     yield f"Classifier: {r.chosen}"
     if r.selected_features is not None:
         yield f"Its features: {', '.join(r.selected_features) or 'none helps'}"
+    if found := r.differing_features:
+        more = f", and {len(found) - 8} more" * (len(found) > 8)
+        yield f"Features that differ by themselves: {', '.join(found[:8])}{more}"
 
 
 def _table(exhibit: Exhibit) -> Iterator[str]:

@@ -229,7 +229,7 @@ class Runner:
                     Answer(t=t, step=step.id, about=step.rates, value=value, text=text)
                 )
             if result.scores and self._stage:
-                self._stage.record_scores(result.scores)
+                self._stage.record_scores(result.scores, t)
             self.journal.write(Offset(t=t, step=step.id, ending=result.ending))
 
     def _next_step(self) -> None:
@@ -247,7 +247,7 @@ class Runner:
 
     def _stage_for(self, step: Step) -> Stage:
         assert self.journal
-        protocol, origin = self.setup.protocol, self.journal.origin
+        protocol = self.setup.protocol
         stimuli = {other.id: other.stimulus for other in self.plan if other.stimulus}
         person = f"{protocol.design.seed} {self.setup.header.number or 0}"
         random = Random(f"{person} {step.id} {self._exposure(step)}")
@@ -259,7 +259,6 @@ class Runner:
             person,
             random,
             self.journal.write,
-            lambda: self.clock() - origin,
         )
 
     def _show(self, screen: Screen) -> None:

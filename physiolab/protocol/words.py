@@ -6,6 +6,8 @@ from pydantic import Field, model_validator
 
 from physiolab.documents import Section
 
+_RUDE = "anal anus dik fag fuk homo kike kok kum negro nig pedo penis rape semen tit vagin"
+
 
 class Consent(Section):
     title: str
@@ -30,6 +32,8 @@ class TaskWords(Section):
     letter: str = Field("a", min_length=1, max_length=1)
     consonants: str = "bdfghklmnprstv"
     vowels: str = "eiou"
+    avoid: tuple[str, ...] = tuple(_RUDE.split())
+    """No made-up word contains one of these."""
     number_comparison: str = "Select every pair whose two numbers differ."
     pursuit: str = "Follow the marked line with your eyes, and click where it ends."
     scattered_xs: str = "Select every {letter}."

@@ -15,12 +15,14 @@ from physiolab.store.events import Close, Event, Offset, Onset, Start
 from physiolab.store.importers import SEARCHED, read_recording
 from physiolab.store.importers.empatica import is_empatica
 from physiolab.store.importers.recording import Stretch
+from physiolab.store.segments import LabelRule
 from physiolab.store.session import Session, SessionHeader, Source
 from physiolab.store.session_writer import store_imported
 from physiolab.store.study import Study, known_spelling, participant_code
 from physiolab.store.tables import read_table
 
 _SEGMENT_COLUMNS = ("participant", "start", "end", "condition")
+_REST_AND_LOAD = LabelRule(conditions=("rest", "load"))
 _UNIX_SECONDS = (1e9, 1e10)
 
 
@@ -143,6 +145,9 @@ def _import(
         streams=tuple(signal.stream for signal in signals),
         source=source,
         recipe=recording.recipe,
+        labels=_REST_AND_LOAD
+        if _REST_AND_LOAD.covers(s.condition for s in stretches)
+        else LabelRule(),
     )
     shifted: list[Signal] = [replace(signal, times=signal.times - first) for signal in signals]
     return store_imported(study, header, shifted, list(_events(stretches, first, last)))

@@ -61,6 +61,10 @@ class LabelRule(Section):
     def classes(self) -> tuple[str, ...]:
         return self.conditions or tuple(self.answers)
 
+    def covers(self, conditions: Iterable[str]) -> bool:
+        """Whether any of them is a class."""
+        return not {c.casefold() for c in conditions}.isdisjoint(map(str.casefold, self.conditions))
+
     def label(self, segment: Segment) -> str | None:
         if self.conditions:
             found = segment.condition.casefold()

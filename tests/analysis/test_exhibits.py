@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from physiolab.analysis.exhibits.comparison import paired_test
+from physiolab.analysis.exhibits.differences import differing
 from physiolab.analysis.exhibits.drawing import draw
 from physiolab.analysis.exhibits.exhibit import Exhibit
 from physiolab.ui.operator.theme import LIGHT
+from tests.support.tables import examined, study_sized, table
 
 NUMBERS = (
     st.none()
@@ -48,3 +50,14 @@ def test_people_are_paired_by_their_code():
         dict(enumerate(first)) | {"only here": 9.0}, dict(list(enumerate(second))[::-1])
     )
     assert found[-2:] == pytest.approx(tuple(stats.ttest_rel(first, second))[:2])
+
+
+def test_features_are_said_to_differ_only_where_they_do_across_people():
+    def names(data):
+        return [name for name, *_ in differing(examined(data, None, "classifier.name=zero-r"))]
+
+    assert set(names(study_sized(0, (0, 60), 1.5))) == {"abp_delta_left_mean", "mv_mean"}
+    assert sum(bool(names(study_sized(seed))) for seed in range(40)) <= 4
+    rng, people = np.random.default_rng(0), np.arange(2000) // 100
+    traits = rng.normal(size=(20, 30))[people] + rng.normal(0, 0.1, (2000, 30))
+    assert names(table(traits, ["ab"[person % 2] for person in people], people)) == []

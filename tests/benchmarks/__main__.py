@@ -8,7 +8,7 @@ from pathlib import Path
 
 from physiolab.acquisition import lsl_network
 
-NAMES = ("clocks", "analysis", "plots", "timing", "alarm", "kills", "soak")
+NAMES = ("clocks", "analysis", "plots", "timing", "alarm", "kills", "soak", "live", "noise")
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:

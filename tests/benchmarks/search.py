@@ -41,7 +41,7 @@ def table(rows, features, seed=7):
 
 def seconds(work):
     """Of one run, in the best of some rounds, as Weka is timed."""
-    best, end = np.inf, perf_counter() + 2
+    best, end = np.inf, perf_counter() + 6
     while (began := perf_counter()) < end:
         runs = 0
         while not runs or perf_counter() - began < 1:

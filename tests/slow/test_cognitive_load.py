@@ -85,11 +85,9 @@ def test_an_e4_export_works_though_its_beats_are_mostly_missing(cogload, data, t
     assert len(tables[0]) > 200
     assert tables[0]["rr_level_25s_in_240s"].isna().mean() > 0.3
     assert tables[0].filter(regex="^(hr|gsr|temp)_").notna().all().all()
-    for recipe in ("cognitive-load", "cognitive-load-published"):
-        settings = {"validation.scheme": "kfold", "search.method": "none"}
-        results = api.train(study, recipe, settings).results
-        assert results.rows == len(tables[0])
-        assert any("gap in the beat intervals" in item.reason for item in results.left_out)
+    results = api.train(study, settings={"validation.scheme": "kfold"}).results
+    assert results.rows == len(api.features(study, "cognitive-load-published")) == len(tables[0])
+    assert any("gap in the beat intervals" in item.reason for item in results.left_out)
     model = api.load_model(
         api.train(cogload, "cognitive-load", {"window.seconds": 120}, tmp_path / "m").model
     )

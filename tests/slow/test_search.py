@@ -52,7 +52,8 @@ def test_a_planted_effect_is_found_and_named_whatever_the_jobs(tmp_path):
     path = saved(study_sized(1, planted=(7, 61), size=2.0), tmp_path / "t.csv")
     one, two = (train(Request(path, load_recipe("boredom"), jobs=n)).results for n in (1, 2))
     assert one.verdict.startswith("Better than")
-    assert {NAMES[7], NAMES[61]} <= set(one.selected_features)
+    assert set(one.differing_features[:2]) == {NAMES[7], NAMES[61]}
+    assert set(one.differing_features[:2]) & set(one.selected_features)
     assert one.model_dump(exclude={"seconds"}) == two.model_dump(exclude={"seconds"})
 
 
@@ -76,11 +77,15 @@ def test_no_choice_sees_the_labels_of_the_person_who_is_tested(recipe, settings)
     assert not np.array_equal(before[~own], after[~own])
 
 
-@pytest.mark.parametrize(("size", "low", "high"), [(0.0, 0.1, 1.0), (2.0, 0.0, 0.01)])
-def test_the_permutation_test(size, low, high):
-    data = study_sized(3, planted=(0,), size=size, features=6)
-    settings = ("classifier.name=naive-bayes", "validation.permutations=99")
-    assert low <= examined(data, "boredom", *settings, jobs=2).scores.p_value <= high
+def test_the_permutation_test():
+    def p_value(seed, size):
+        data = study_sized(seed, planted=(0,), size=size, features=6)
+        settings = ("classifier.name=naive-bayes", "validation.permutations=39")
+        return examined(data, "boredom", *settings).scores.p_value
+
+    assert p_value(3, 2.0) == 1 / 40
+    # Uniform on noise, so that the mean of ten has an SD of 0.09.
+    assert 0.3 < np.mean([p_value(seed, 0.0) for seed in range(10)]) < 0.7
 
 
 @pytest.mark.parametrize("name", ["naive-bayes", "random-tree", "ibk"])

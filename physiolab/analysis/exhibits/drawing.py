@@ -11,7 +11,7 @@ import numpy as np
 from physiolab.analysis.exhibits.exhibit import Exhibit
 from physiolab.signals import Array
 
-_FONT, _LETTER, _LINE = 13, 7.3, 20
+_FONT, _LETTER, _LINE = 13, 7.9, 20
 _LONGEST = 44
 
 

@@ -33,7 +33,6 @@ class Stage:
     random: Random
     """This showing's own."""
     write: Callable[[Event], None]
-    now: Callable[[], float]
 
     def record_trial(
         self,
@@ -48,9 +47,9 @@ class Stage:
             Trial(t=onset, step=self.step.id, item=item, due=right, picked=given, seconds=seconds)
         )
 
-    def record_scores(self, scores: Mapping[str, float]) -> None:
+    def record_scores(self, scores: Mapping[str, float], t: float) -> None:
         about = self.step.rates or self.step.id
-        self.write(Score(t=self.now(), step=self.step.id, about=about, scores=dict(scores)))
+        self.write(Score(t=t, step=self.step.id, about=about, scores=dict(scores)))
 
 
 @dataclass(frozen=True)

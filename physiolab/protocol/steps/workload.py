@@ -54,7 +54,7 @@ class WorkloadStep(BaseStep):
         if not self.weighted:
             return Result("answered", scores=scores)
         # Stored now, so that the ratings outlive a crash or a skip during the comparisons.
-        stage.record_scores(scores)
+        stage.record_scores(scores, response.onset + response.seconds)
         wins, pairs = dict.fromkeys(ratings, 0), list(combinations(ratings, 2))
         for pair in stage.random.sample(pairs, len(pairs)):
             sides = stage.random.sample(pair, 2)

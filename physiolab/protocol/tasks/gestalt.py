@@ -12,7 +12,7 @@ from physiolab.protocol.tasks.silhouettes import SILHOUETTES
 _FRAME, _NAMES = Box(12, 13, 84, 84), Box(108, 16, 86, 78)
 _CELLS = 15
 # By level: how many of every nine cells are wiped out, stray fragments, and the greatest tilt.
-_LEVELS = ((3, 0, 0), (5, 8, 15), (6, 22, 30))
+_LEVELS = ((3, 0, 0), (4, 7, 15), (5, 18, 28))
 
 
 def gestalt_completion(order: Order) -> Iterator[Board]:

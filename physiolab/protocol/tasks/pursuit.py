@@ -21,7 +21,7 @@ def pursuit(order: Order) -> Iterator[Board]:
         rows.append([sorted(aims).index(aim) for aim in aims])
     lines: list[Shape] = []
     for own in zip(*rows, strict=True):
-        # Uneven spacing keeps three lines from crossing at one point.
+        # Uneven spacing makes it rarer for three lines to cross at one point.
         heights = [
             row + 0.5 + rng.uniform(-0.25, 0.25) * (0 < i < stages) for i, row in enumerate(own)
         ]

@@ -25,12 +25,16 @@ def finding_as(order: Order) -> Iterator[Board]:
         letters.replace(words.letter, "") for letters in (words.consonants, words.vowels)
     )
 
-    def word(target: bool) -> str:
+    def any_word(target: bool) -> str:
         size, first = rng.randint(*_WORD_LENGTHS[order.level]), rng.randrange(2)
         letters = [rng.choice(vowels if (i + first) % 2 else consonants) for i in range(size)]
         if target:
             letters[rng.randrange(1 - first, size, 2)] = words.letter
         return "".join(letters)
+
+    def word(target: bool) -> str:
+        tries = [any_word(target) for _ in range(4)]
+        return min(tries, key=lambda made: any(part in made for part in words.avoid))
 
     boxes, prompt = FIELD.grid(6, 10, 1.2), words.finding_as.replace("{letter}", words.letter)
     for _ in range(3):

@@ -43,6 +43,7 @@ class ExhibitView(Card):
         self.title, self.note = heading(""), label(role="muted", wrap=True)
         self.numbers, self.chart, self.table = QCheckBox("Show the n&umbers"), Chart(), Table()
         self.table.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.table.header().setStretchLastSection(False)
         self._area, self._pages = scrolling(), QStackedWidget()
         self._area.setWidget(self.chart)
         self._area.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -204,7 +204,7 @@ class LiveTab(QWidget):
         say(self.caveat, " ".join(filter(None, caveats)))
         score = "Held-out accuracy" if results.held_out else "Accuracy, not held out by person,"
         interval = " (95%: {:.0%} to {:.0%})".format(*results.interval) if results.interval else ""
-        reads = f"{' and '.join(kind.words for kind in recipe.signals)}, four times a second"
+        reads = f"{recipe.signal_words}, four times a second"
         lines = [
             f"Reads {reads}. It compares the last minutes with the person's own past, up to "
             f"{look_back / 60:.0f} minutes back."

@@ -53,7 +53,7 @@ class RecipeForm(QWidget):
         self.signals = {kind: QCheckBox(kind.words[0].upper() + kind.words[1:]) for kind in kinds}
         self._signal_grid = QGridLayout(boxes := QWidget())
         self._signal_grid.setContentsMargins(0, 0, 0, 0)
-        self.classes = combo([("From the ratings", False), ("These conditions:", True)])
+        self.classes = combo([("As the protocol says", False), ("These conditions:", True)])
         self.conditions = QListWidget()
         self.conditions.setFixedHeight(76)
         self.conditions.setAccessibleName("Conditions")
@@ -166,7 +166,7 @@ class RecipeForm(QWidget):
         self._show_state()
 
     def _tick(self, item: QListWidgetItem) -> None:
-        wanted = item.text().casefold() in map(str.casefold, self._base.labels.conditions)
+        wanted = self._base.labels.covers([item.text()])
         item.setCheckState(Qt.CheckState.Checked if wanted else Qt.CheckState.Unchecked)
 
     def _items(self) -> list[QListWidgetItem]:

@@ -76,7 +76,7 @@ class ResultsView(QWidget):
         self.results, recipe = results, results.recipe
         self.verdict.setText(results.verdict)
         self.method.setText(
-            f"{' and '.join(kind.words for kind in recipe.signals)}, {results.features} features, "
+            f"{recipe.name}: {recipe.signal_words}, {results.features} features, "
             f"{recipe.window.placement} {recipe.window.seconds:g} s, {results.chosen.name}"
         )
         say(self.published, results.published)

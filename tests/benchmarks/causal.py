@@ -1,0 +1,52 @@
+"""The `cognitive-load` recipe on CogLoad, beside the offline one and with other signals."""
+
+import re
+from dataclasses import replace
+
+from physiolab import api
+from physiolab.analysis.assembly import build_dataset
+from physiolab.analysis.examination import examine
+from physiolab.analysis.exhibits.comparison import paired_test
+from physiolab.analysis.recipe import load_recipe
+from physiolab.analysis.work import Ledger, Work
+from tests.benchmarks.wrist import cogload
+
+PARTS = {
+    "no beat intervals": r"^(hr|gsr|temp)_",
+    "heart alone": r"^(hr|rr)_",
+    "GSR alone": r"^gsr_",
+    "averages of 25 s at most": r"^(?!motion).*_(3|8|16|25)s_in",
+    "with motion": "",
+}
+
+
+def run(folder):
+    study = cogload(folder)
+    for seconds in (25, 5):
+        window = {"window.seconds": seconds}
+        ours = api.train(study, "cognitive-load", window).results
+        print(f"{seconds} s: {ours.accuracy:.1%} {ours.interval}, in {ours.seconds:.0f} s")
+
+        def report(name, other, ours=ours):
+            change, low, high, _, p = paired_test(other.by_participant, ours.by_participant)
+            print(
+                f"  {name}: {other.accuracy:.1%}, "
+                f"{change:+.1%} ({low:+.1%} to {high:+.1%}), p {p:.2g}"
+            )
+
+        offline = load_recipe("cognitive-load-published", {**window, "search.trials": 12})
+        data = build_dataset(study, offline)
+        nested = offline.but(search={"folds": 3}, validation={"folds": 6})
+        report(
+            "offline",
+            examine(data, nested.model_copy(update={"published": None}), Work(Ledger(), -1)).scores,
+        )
+        recipe = load_recipe(
+            "cognitive-load", {**window, "signals": ["heart", "gsr", "temperature", "motion"]}
+        )
+        data = replace(build_dataset(study, recipe, for_training=True), probes=None)
+        for name, pattern in PARTS.items():
+            part = data.columns(
+                [i for i, feature in enumerate(data.names) if re.search(pattern, feature)]
+            )
+            report(name, examine(part, recipe, Work(Ledger(), -1)).scores)
