@@ -4,7 +4,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules, get_package_paths
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules, copy_metadata, get_package_paths
 
 ROOT = Path(SPECPATH).parent
 MEDIA = (".md", ".jpg", ".mp4")
@@ -37,9 +37,11 @@ lsl = Path(get_package_paths("pylsl")[1], "lib")
 analysis = Analysis(
     [str(ROOT / "physiolab" / "__main__.py")],
     pathex=[str(ROOT)],
-    binaries=[*vlc_binaries(), *((path, "pylsl/lib") for path in lsl.glob("*lsl.*"))],
+    binaries=[*vlc_binaries(), *collect_dynamic_libs("xgboost"), *((path, "pylsl/lib") for path in lsl.glob("*lsl.*"))],
     datas=[
         (ROOT / "protocols", "physiolab/protocols"),
+        *collect_data_files("xgboost", includes=["VERSION"]),
+        *(file for name in ("numpy", "scipy", "scikit-learn", "numba", "optuna") for file in copy_metadata(name)),
         (ROOT / "firmware", "physiolab/firmware"),
         *((p, "physiolab/stimuli") for p in (ROOT / "stimuli").iterdir() if p.suffix in MEDIA),
     ],
@@ -47,8 +49,9 @@ analysis = Analysis(
     hiddenimports=[
         *collect_submodules("wakepy.methods"),
         *collect_submodules("physiolab.analysis.classifiers"),
+        *collect_submodules("physiolab.store.exporters"),
     ],
-    excludes=["tkinter", "pytest", "hypothesis", "mypy"],
+    excludes=["tkinter", "pytest", "hypothesis", "mypy", "distributed", "dask", "mne", "matplotlib"],
 )
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="physiolab")
 COLLECT(program, analysis.binaries, analysis.datas, name="physiolab")

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shlex
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -15,15 +16,14 @@ from physiolab import __version__
 from physiolab.analysis.assembly import build_dataset
 from physiolab.analysis.dataset import Dataset, Progress, no_progress
 from physiolab.analysis.recipe import Recipe
-from physiolab.analysis.results import Results
+from physiolab.analysis.report import REPORT_FILE, write_report
+from physiolab.analysis.results import RESULTS_FILE, Results
 from physiolab.errors import explain
 from physiolab.processes import Child, Link
-from physiolab.store.files import replace_whole, unused_path
+from physiolab.store.copies import note_copy
+from physiolab.store.files import make_folder, replace_whole, unused_path
 from physiolab.store.session import Session
 from physiolab.store.study import MODEL_FILE, Study
-
-RESULTS_FILE = "results.json"
-_UNFINISHED = ".unfinished"
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def train(request: Request, progress: Progress = no_progress) -> Trained:
     with on_cluster(request.cluster) if request.cluster else nullcontext():
         kept = _unfinished(request, [table.dataset for table in tables])
         ledger = Ledger(progress, kept, recipe.model_dump_json().encode())
-        results, predictor = conclude(tables, Work(ledger, request.jobs))
+        results, predictor = conclude(tables, _named(source), Work(ledger, request.jobs))
     folder = request.out
     if folder is None and isinstance(source, Study):
         folder = unused_path(source.models_folder, "-".join([recipe.name, *recipe.signals]))
@@ -83,9 +83,17 @@ def train(request: Request, progress: Progress = no_progress) -> Trained:
         )
         _make_room(folder)
         replace_whole(folder / RESULTS_FILE, results.model_dump_json(indent=2).encode())
+        write_report(folder / REPORT_FILE, results)
         Model(card, predictor).save(folder / MODEL_FILE)
+        if isinstance(source, Study) and not folder.resolve().is_relative_to(source.path.resolve()):
+            note_copy(source, "model and report", folder)
     ledger.close()
     return Trained(results, folder and folder / MODEL_FILE)
+
+
+def _named(source: Study | Path) -> str:
+    option, path = ("--study", source.path) if isinstance(source, Study) else ("--table", source)
+    return shlex.join([option, path.absolute().name])
 
 
 def _unfinished(request: Request, tables: list[Dataset]) -> Path:
@@ -95,14 +103,14 @@ def _unfinished(request: Request, tables: list[Dataset]) -> Path:
         digest.update(repr((table.classes, table.values.shape)).encode())
         for array in (table.values, table.labels, table.participants):
             digest.update(b"" if array is None else array.tobytes())
-    in_study = isinstance(request.source, Study) and request.source.models_folder
-    home = in_study or user_cache_path("physiolab", appauthor=False)
-    return home / _UNFINISHED / f"{digest.hexdigest()[:32]}.jsonl"
+    study = request.source if isinstance(request.source, Study) else None
+    home = study.unfinished_folder if study else user_cache_path("physiolab", appauthor=False)
+    return home / f"{digest.hexdigest()[:32]}.jsonl"
 
 
 def unfinished_recipe(study: Study) -> Recipe | None:
     """That of the study's latest training run, if it was stopped part of the way."""
-    runs = [*(study.models_folder / _UNFINISHED).glob("*.jsonl"), *study.models()]
+    runs = [*study.unfinished_folder.glob("*.jsonl"), *study.models()]
     try:
         latest = max(runs, key=lambda path: path.stat().st_mtime)
         with latest.open("rb") as file:
@@ -115,12 +123,14 @@ def unfinished_recipe(study: Study) -> Recipe | None:
 
 def _make_room(folder: Path) -> None:
     """An earlier run in the same folder is moved aside, never overwritten."""
-    folder.mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     if earlier := [
-        folder / name for name in (MODEL_FILE, RESULTS_FILE) if (folder / name).exists()
+        folder / name
+        for name in (MODEL_FILE, RESULTS_FILE, REPORT_FILE)
+        if (folder / name).exists()
     ]:
         aside = unused_path(folder, "earlier")
-        aside.mkdir()
+        make_folder(aside)
         for path in earlier:
             path.rename(aside / path.name)
 

@@ -6,7 +6,15 @@ from typing import get_args
 
 import numpy as np
 
-from physiolab.analysis.dataset import Dataset, LeftOut, Origin, Probes, Progress, no_progress
+from physiolab.analysis.dataset import (
+    Dataset,
+    LeftOut,
+    Origin,
+    Probes,
+    Progress,
+    SessionFacts,
+    no_progress,
+)
 from physiolab.analysis.extra_rows import probe_rows, shifted_rows
 from physiolab.analysis.extraction import extractor_for
 from physiolab.analysis.normalisation import normalise, patchy_rows
@@ -17,6 +25,9 @@ from physiolab.signals import Array
 from physiolab.store.segments import Segment
 from physiolab.store.session import Provenance, Session
 from physiolab.store.study import Study
+from physiolab.store.summary import session_gaps
+
+_UNFIT = {"withdrawn": "the participant left the study", "recording": "it is still being recorded"}
 
 
 def build_dataset(
@@ -40,6 +51,8 @@ def build_dataset(
         began = perf_counter()
         rows.add(session)
         seconds += perf_counter() - began
+        if for_training:
+            rows.describe(session)
     began = perf_counter()
     dataset = _normalised(rows.dataset(sessions[0].header.provenance), recipe)
     return replace(dataset, seconds=seconds + perf_counter() - began)
@@ -57,6 +70,7 @@ class _Rows:
         self._rows: list[tuple[Array, str, str, Origin]] = []
         self._shifted: list[Array] = []
         self._probes: list[tuple[Array, str, str, int]] = []
+        self._sessions: list[SessionFacts] = []
         self._segments: list[Segment] = []
         self._classes: dict[str, None] = {}
 
@@ -89,6 +103,15 @@ class _Rows:
         if self._probing:
             self._probes += probe_rows(session, self.extractor, labelled)
 
+    def describe(self, session: Session) -> None:
+        used = self.extractor.choose(signal.stream for signal in session.signals)
+        gaps = [
+            session_gaps(session, signal) for signal in session.signals if signal.stream in used
+        ]
+        lost, count = max(((sum(g.seconds for g in own), len(own)) for own in gaps), default=(0, 0))
+        who = (session.path.name, session.participant, session.demographics, session.header.version)
+        self._sessions.append(SessionFacts(*who, session.seconds, count, float(lost)))
+
     def dataset(self, provenance: Provenance) -> Dataset:
         if not self._rows:
             conditions = dict.fromkeys(segment.condition for segment in self._segments)
@@ -104,6 +127,7 @@ class _Rows:
             origins,
             self.left_out,
             segments=self._segments,
+            sessions=self._sessions,
             shifted=np.concatenate(self._shifted) if self._shifts else None,
             probes=Probes(*map(np.array, zip(*self._probes, strict=True)))
             if self._probes
@@ -126,30 +150,41 @@ def _normalised(data: Dataset, recipe: Recipe) -> Dataset:
 
 
 def _name(session: Session) -> str:
-    return session.header.source.file if session.header.source else session.participant
+    source = session.header.source
+    if not source or session.participant in source.file or not source.names_participant:
+        return source.file if source else session.participant
+    return f"{session.participant} ({source.file})"
+
+
+def why_not_analysed(sessions: list[Session]) -> dict[Session, str]:
+    """Empty for those that are: the most real provenance that the study has, since none mix."""
+    present = {session.header.provenance for session in sessions if not session.header.pilot}
+    best = next((p for p in get_args(Provenance) if p in present), None)
+    people = {s.participant: e for s in sessions for e in s.exclusions if e.scope == "person"}
+
+    def reason(session: Session) -> str:
+        header, own = session.header, [e for e in session.exclusions if e.scope == "session"]
+        if header.pilot:
+            return "a pilot run"
+        if header.provenance != best:
+            return f"a {header.provenance} session, which never mixes with {best} ones"
+        if exclusion := people.get(session.participant, own[0] if own else None):
+            return f"excluded ({exclusion.reason})"
+        if header.source and not header.source.names_participant and len(session.codes) == 1:
+            return "nobody knows whose it is; give it a participant code"
+        return _UNFIT.get(session.status, "")
+
+    return {session: reason(session) for session in sessions}
 
 
 def _eligible(study: Study) -> tuple[list[Session], list[LeftOut]]:
-    """The sessions of the most real provenance that the study has; provenances never mix."""
     listing = study.require().listing()
     left_out = [LeftOut(session="A session", reason=problem) for problem in listing.unreadable]
-    present = {session.header.provenance for session in listing.sessions}
-    best = next((p for p in get_args(Provenance) if p in present), None)
-    sessions = []
-    for session in listing.sessions:
-        header = session.header
-        if header.provenance != best:
-            reason = f"a {header.provenance} session, which never mixes with {best} ones"
-        elif session.status == "withdrawn":
-            reason = "the participant left the study"
-        elif session.status == "recording":
-            reason = "it is still being recorded"
-        elif header.source and not header.source.names_participant:
-            reason = "nobody knows whose it is; import it again with a participant code"
-        else:
-            sessions.append(session)
-            continue
-        left_out.append(LeftOut(session=_name(session), reason=reason))
+    reasons = why_not_analysed(listing.sessions)
+    left_out += [
+        LeftOut(session=_name(s), reason=reason) for s, reason in reasons.items() if reason
+    ]
+    sessions = [session for session, reason in reasons.items() if not reason]
     if not sessions:
         raise PhysiolabError(
             _why_empty(left_out, [])

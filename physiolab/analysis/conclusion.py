@@ -12,14 +12,16 @@ from physiolab.analysis.exhibits.course import delay_exhibits, reliability
 from physiolab.analysis.exhibits.differences import difference_exhibits, differing
 from physiolab.analysis.exhibits.features import feature_exhibits
 from physiolab.analysis.exhibits.people import people_exhibits
+from physiolab.analysis.exhibits.recordings import recording_exhibits
 from physiolab.analysis.exhibits.search import search_exhibits
 from physiolab.analysis.exhibits.trials import trial_exhibits
 from physiolab.analysis.extraction import extractor_for
+from physiolab.analysis.methods import versions
 from physiolab.analysis.predictor import Predictor
 from physiolab.analysis.published import nested_recipe, screens
 from physiolab.analysis.recipe import Classifier, Recipe
 from physiolab.analysis.results import Results
-from physiolab.analysis.search.choice import choose, chooses, contenders
+from physiolab.analysis.search.choice import choose, chooses, contenders, tunes
 from physiolab.analysis.search.contenders import SCREEN
 from physiolab.analysis.search.grids import GRIDS
 from physiolab.analysis.variants import Variant
@@ -40,7 +42,7 @@ def prepare(recipe: Recipe, progress: Progress) -> None:
         learner.learn(X, y).probabilities(X)
 
 
-def conclude(variants: list[Variant], work: Work) -> tuple[Results, Predictor]:
+def conclude(variants: list[Variant], source: str, work: Work) -> tuple[Results, Predictor]:
     recipe, data = variants[0].recipe, variants[0].dataset
     costs = [v.dataset.values.size * (1 + v.recipe.validation.permutations) for v in variants]
     examining, choosing = work.split(25, chooses(recipe) and not recipe.published)
@@ -64,6 +66,7 @@ def conclude(variants: list[Variant], work: Work) -> tuple[Results, Predictor]:
         sharpness = fit_sharpness(main.held_out.probabilities[0], main.problem.y)
         look_back = extractor_for(recipe).look_back if data.origins else 0.0
         exhibits = [
+            *recording_exhibits(data),
             *comparison_exhibits(examined),
             *search_exhibits(examined, choices),
             *trial_exhibits(choices),
@@ -90,6 +93,10 @@ def conclude(variants: list[Variant], work: Work) -> tuple[Results, Predictor]:
         differing_features=list(dict.fromkeys(name for name, *_ in different)),
         sharpness=sharpness,
         nesting=nested_recipe(recipe)[1],
+        folds=main.held_out.folds,
+        searched=tunes(recipe) or len(contenders(recipe)) > 1,
+        source=source,
+        versions=versions(),
         exhibits=exhibits,
     )
     return results, fitted[variants[0].name]

@@ -6,6 +6,7 @@ from itertools import compress
 from typing import NamedTuple, Self
 
 from physiolab.signals import Array
+from physiolab.store.curation import Demographics
 from physiolab.store.events import Record
 from physiolab.store.segments import Segment
 from physiolab.store.session import Provenance
@@ -43,6 +44,16 @@ class Origin:
     loss: float
 
 
+class SessionFacts(NamedTuple):
+    name: str
+    participant: str
+    demographics: Demographics
+    version: int | None
+    seconds: float
+    gaps: int
+    lost: float
+
+
 class Probes(NamedTuple):
     """Windows just after a change of state, which may still hold some of the old one."""
 
@@ -71,6 +82,7 @@ class Dataset:
     shifted: Array | None = None
     """By row, shift and feature: further windows of that row's segment, only to train on."""
     probes: Probes | None = None
+    sessions: Sequence[SessionFacts] = ()
 
     def rows(self, wanted: Array) -> Self:
         arrays = {name: getattr(self, name) for name in ("participants", "raw", "shifted")}

@@ -29,6 +29,7 @@ class HeldOut:
     """By repeat, row and class."""
     choices: list[Candidate]
     """Each fold's, where there was any to make."""
+    folds: int
 
 
 def grouped(dataset: Dataset, recipe: Recipe) -> Problem:
@@ -61,7 +62,7 @@ def hold_out(problem: Problem, recipe: Recipe, work: Work) -> HeldOut:
     plain = problem.raw is None and problem.shifted is None and not np.isnan(table.X).any()
     if plain and not chooses(recipe):
         learner = learner_for(contenders(recipe)[0], usable.tolist())
-        return HeldOut(cross_validate(learner, table, folds, work), [])
+        return HeldOut(cross_validate(learner, table, folds, work), [], int(folds.max() + 1))
     tests = [(r, numbers == k) for r, numbers in enumerate(folds) for k in np.unique(numbers)]
     results = work.map(
         "Testing on held-out " + ("rows" if problem.people is None else "people"),
@@ -72,7 +73,8 @@ def hold_out(problem: Problem, recipe: Recipe, work: Work) -> HeldOut:
     probabilities = np.empty((*folds.shape, problem.classes))
     for (repeat, test), (_, answers) in zip(tests, results, strict=True):
         probabilities[repeat, test] = answers
-    return HeldOut(probabilities, [chosen for chosen, _ in results] if chooses(recipe) else [])
+    choices = [chosen for chosen, _ in results] if chooses(recipe) else []
+    return HeldOut(probabilities, choices, int(folds.max() + 1))
 
 
 def _fold(problem: Problem, recipe: Recipe, test: Array, work: Work) -> tuple[Candidate, Array]:

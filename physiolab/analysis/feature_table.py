@@ -32,7 +32,27 @@ def feature_rows(dataset: Dataset) -> Iterator[list[object]]:
 
 
 def write_features(dataset: Dataset, path: Path) -> None:
-    replace_whole(path, csv_bytes(feature_rows(dataset)))
+    """As ARFF where the name ends so, and else as CSV."""
+    arff = path.suffix.lower() == ".arff"
+    replace_whole(path, _arff(dataset) if arff else csv_bytes(feature_rows(dataset)))
+
+
+def _arff(dataset: Dataset) -> bytes:
+    """Without the participant, which Weka would learn from. A comment on each row names them."""
+
+    def quoted(text: str) -> str:
+        return "'" + " ".join(text.replace("\\", "\\\\").replace("'", "\\'").split()) + "'"
+
+    assert dataset.participants is not None
+    lines = [f"@relation {quoted(f'physiolab, {dataset.provenance} data')}"]
+    lines += [f"@attribute {name} numeric" for name in dataset.names]
+    lines += [f"@attribute label {{{','.join(map(quoted, dataset.classes))}}}", "@data"]
+    for person, label, row in zip(
+        dataset.participants, dataset.labels, dataset.values, strict=True
+    ):
+        cells = ("?" if value != value else repr(value) for value in row.tolist())
+        lines += [f"% {person}", ",".join([*cells, quoted(label)])]
+    return "".join(f"{line}\n" for line in lines).encode()
 
 
 def read_features(path: Path) -> Dataset:

@@ -36,6 +36,8 @@ class ModelCard(Record):
     feature_names: tuple[str, ...]
     trained_on: tuple[str, ...]
     results: Results
+    emptied: bool = False
+    """Whether its arrays were erased, because they held the rows of someone who withdrew."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,10 @@ def load_model(path: Path) -> Model:
                 if name != _CARD
             }
         card = ModelCard.model_validate(facts)
+        if card.emptied:
+            raise PhysiolabError(
+                f"{path} held the data of someone who has withdrawn. Train it again."
+            )
         classifier = None
         if state := {
             k: v
@@ -111,3 +117,28 @@ def load_model(path: Path) -> Model:
             "saved."
         ) from None
     return Model(card, predictor)
+
+
+def forget_people(path: Path, codes: set[str]) -> ModelCard | None:
+    """Take these people out of a model's file. Returns its new card, if anything changed."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            old = ModelCard.model_validate_json(archive.read(_CARD))
+            arrays = {name: archive.read(name) for name in archive.namelist() if name != _CARD}
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError):
+        raise PhysiolabError(f"{path} is damaged. Delete it.") from None
+    results, chosen = old.results.without(codes), old.results.chosen
+    if results == old.results:
+        return None
+    others = tuple(code for code in old.trained_on if code.casefold() not in codes)
+    held = others != old.trained_on and make_classifier(chosen.name, chosen.options).keeps_rows
+    card = old.model_copy(
+        update={"results": results, "trained_on": others, "emptied": old.emptied or held}
+    )
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(_CARD, card.model_dump_json(indent=2))
+        for name in () if card.emptied else arrays:
+            archive.writestr(name, arrays[name])
+    replace_whole(path, content.getvalue())
+    return card

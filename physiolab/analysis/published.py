@@ -15,7 +15,7 @@ from physiolab.analysis.validation import cross_validate
 from physiolab.analysis.work import Work
 from physiolab.signals import Array
 
-_SMALL_TRIALS, _SMALL_FOLDS, _SMALL_RUNS = 12, 3, 10
+_SMALL_TRIALS, _SMALL_FOLDS, _SMALL_BINS, _SMALL_RUNS = 12, 3, 32, 10
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ def nested_recipe(recipe: Recipe) -> tuple[Recipe, str]:
         return nested.but(search={"runs": runs if tunes(recipe) else search.runs}), ""
     if search.method == "bayes":
         trials = min(search.trials, _SMALL_TRIALS)
-        smaller = {"trials": trials, "folds": _SMALL_FOLDS}
-        words = f"{trials} trials, scored on {_SMALL_FOLDS} inner folds"
+        smaller = {"trials": trials, "folds": _SMALL_FOLDS, "bins": _SMALL_BINS}
+        words = f"{trials} trials, scored on {_SMALL_FOLDS} inner folds, with {_SMALL_BINS} bins"
         nested = nested.but(search=smaller)
     else:
         nested = nested.but(search={"method": "small-grid", "runs": _SMALL_RUNS})
@@ -65,9 +65,9 @@ def follow_paper(problem: Problem, recipe: Recipe, work: Work) -> Published:
     screening, searching, scoring, ablating, pairing = work.split(
         60 * screens(recipe),
         (0.25 * recipe.search.trials + 2 if bayes else 30) * chooses(recipe),
-        1,
+        1 + 9 * bayes,
         4 * bayes,
-        bayes / 2,
+        4 * bayes,
     )
     screen: tuple[Candidate, ...] = ()
     if screens(recipe):

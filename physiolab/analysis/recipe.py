@@ -70,6 +70,8 @@ class Search(Section):
     trials: int = Field(300, ge=1, le=10_000)
     folds: int = Field(11, ge=2, le=50)
     """Of the Bayesian search."""
+    bins: int = Field(256, ge=2, le=65_536)
+    """Of the model that it chooses. Its trials use fewer, which is several times as fast."""
 
 
 class Validation(Section):
@@ -152,7 +154,8 @@ def load_recipe(
     """
     data: dict[str, Any] = {}
     source = "The recipe"
-    if name_or_path is not None:
+    if name_or_path not in (None, "none"):
+        assert name_or_path
         path = shipped_recipes().get(name_or_path, Path(name_or_path))
         if not path.is_file():
             raise PhysiolabError(

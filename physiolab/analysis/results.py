@@ -1,5 +1,8 @@
 """What a training run found, as the window, the command line and the model file all hold it."""
 
+import re
+from typing import Self
+
 from pydantic import Field
 
 from physiolab.analysis.dataset import LeftOut
@@ -7,6 +10,8 @@ from physiolab.analysis.exhibits.exhibit import Exhibit
 from physiolab.analysis.recipe import Classifier, Recipe
 from physiolab.store.events import Record
 from physiolab.store.session import Provenance
+
+RESULTS_FILE = "results.json"
 
 
 class RocCurve(Record):
@@ -49,6 +54,13 @@ class Results(Scores):
     """The power that calibrates the probabilities."""
     nesting: str = ""
     """How the held-out score's search differs from the published one."""
+    folds: int = 0
+    searched: bool = False
+    source: str = ""
+    """The study or table, as the command line names it, without the folders above it."""
+    versions: dict[str, str] = Field(default_factory=dict)
+    withdrawn: int = 0
+    """How many of the people that it was trained on have withdrawn since."""
     exhibits: list[Exhibit] = Field(default_factory=list)
 
     @property
@@ -61,6 +73,41 @@ class Results(Scores):
         columns = ["Session", "Segment", "Why"]
         left_out = [Exhibit(title=f"Left out ({len(rows)})", columns=columns, rows=rows)]
         return [*left_out * bool(rows), *self.exhibits]
+
+    @property
+    def headline(self) -> str:
+        interval = " (95%: {:.1%} to {:.1%})".format(*self.interval) if self.interval else ""
+        chance = "" if self.p_value is None else f", permutation test p = {self.p_value:.2g}"
+        against = f"baseline {self.baseline:.1%}, AUC {self.auc:.2f}"
+        return f"Accuracy {self.accuracy:.1%}{interval}, {against}{chance}"
+
+    def without(self, codes: set[str]) -> Self:
+        """With nothing that is about these people alone. `codes` are in lower case."""
+
+        def names(text: object) -> bool:
+            first = str(text).casefold()
+            return any(
+                re.search(rf"(?<![^\W_]){re.escape(code)}(?![^\W_])", first) for code in codes
+            )
+
+        exhibits = [
+            e.model_copy(
+                update={"rows": [row for row in e.rows if str(row[0]).casefold() not in codes]}
+            )
+            if e.columns[0] == "Participant"
+            else e
+            for e in self.exhibits
+        ]
+        others = {
+            code: s for code, s in self.by_participant.items() if code.casefold() not in codes
+        }
+        changes = {
+            "by_participant": others,
+            "withdrawn": self.withdrawn + len(self.by_participant) - len(others),
+            "left_out": [item for item in self.left_out if not names(item.session)],
+            "exhibits": [exhibit for exhibit in exhibits if exhibit.rows],
+        }
+        return self.model_copy(update=changes)
 
     @property
     def verdict(self) -> str:
@@ -95,8 +142,12 @@ class Results(Scores):
 
     @property
     def caveat(self) -> str:
-        return {
+        provenance = {
             "real": "",
             "rehearsal": "Trained on rehearsals: this says nothing about real participants.",
             "simulated": "Trained on simulated data: this says nothing about real people.",
         }[self.provenance]
+        gone = "Someone that it was trained on has withdrawn. Train it again." * bool(
+            self.withdrawn
+        )
+        return f"{provenance} {gone}".strip()

@@ -37,7 +37,7 @@ def judge(session: Session, extractor: Extractor, segments: Sequence[Segment]) -
     """A verdict for each segment. Those that the label rule leaves unlabelled are judged too."""
     recipe, lacking = extractor.recipe, extractor.lacking(s.stream for s in session.signals)
     problems = [
-        f"no {lacking} was recorded" if lacking else _BROKEN_OFF.get(segment.ending, "")
+        f"no {lacking} was recorded" if lacking else _refusal(session, segment)
         for segment in segments
     ]
     wanted = [
@@ -56,15 +56,31 @@ def windows_of(
 ) -> Iterator[list[WindowFeatures]]:
     """For each segment, the windows with those ends. They are computed all at once."""
     signals, seconds = {s.stream: s for s in session.signals}, extractor.recipe.window.seconds
+    if stretches := [e for e in session.exclusions if e.scope == "stretch"]:
+        # So that they do not count in a later window's look-back either.
+        signals = {
+            stream: signal.without([(e.start, e.end) for e in stretches])
+            for stream, signal in signals.items()
+        }
     everything = [end for _, ends in wanted for end in ends]
     computed = iter(extractor.windows(signals, extractor.choose(signals), everything))
     for segment, ends in wanted:
-        yield [
-            WindowFeatures(w.end, None, "a pause in the window")
-            if segment.pauses and any(a < w.end and b > w.end - seconds for a, b in segment.pauses)
-            else w
-            for w in islice(computed, len(ends))
-        ]
+        barred = [(a, b, "a pause in the window") for a, b in segment.pauses]
+        barred += [(e.start, e.end, f"excluded ({e.reason})") for e in stretches]
+        windows = list(islice(computed, len(ends)))
+        for start, end, why in barred:
+            windows = [
+                WindowFeatures(w.end, None, why) if start < w.end < end + seconds else w
+                for w in windows
+            ]
+        yield windows
+
+
+def _refusal(session: Session, segment: Segment) -> str:
+    for e in session.exclusions:
+        if e.scope == "segment" and e.start == segment.start:
+            return f"excluded ({e.reason})"
+    return _BROKEN_OFF.get(segment.ending, "")
 
 
 def label_rule(session: Session, recipe: Recipe) -> LabelRule:

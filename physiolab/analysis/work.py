@@ -16,7 +16,7 @@ from pydantic_core import core_schema, to_json
 
 from physiolab.analysis.dataset import Progress, no_progress
 from physiolab.signals import Array
-from physiolab.store.files import append_synced
+from physiolab.store.files import append_synced, make_folder
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -64,7 +64,7 @@ class Ledger:
         if self._path:
             line = to_json([key, self.seconds, result], fallback=np.ndarray.tolist)
             with self._lock:
-                self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+                make_folder(self._path.parent)
                 append_synced(self._path, self._title * (not self._path.exists()) + b"\n" + line)
 
     def advance(self, stage: str, key: str, share: float, inherited: bool = False) -> None:

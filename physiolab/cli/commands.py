@@ -1,9 +1,11 @@
 """One function a command, returning its exit status. Each imports late, so `--help` is instant."""
 
 import json
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
+from getpass import getpass
 from pathlib import Path
 
 from physiolab.errors import PhysiolabError
@@ -18,7 +20,9 @@ def _aside(lines: Iterable[object]) -> None:
 def _output_file(path: Path) -> Path:
     if path.is_dir() or (path.parent / "session.json").exists():
         raise PhysiolabError(f"{path} is a folder or inside a session. Name another file after -o.")
-    path.parent.mkdir(parents=True, exist_ok=True)
+    from physiolab.store.files import make_folder
+
+    make_folder(path.parent)
     return path
 
 
@@ -56,7 +60,7 @@ def run(options: Namespace) -> int:
 
     flags = {
         name: getattr(options, name)
-        for name in ("simulate", "autopilot", "speed", "override", "resume")
+        for name in ("simulate", "autopilot", "speed", "override", "resume", "pilot")
     }
     request = RunRequest(
         options.protocol, Study(options.study), options.participant, tuple(options.device), **flags
@@ -79,10 +83,13 @@ def run(options: Namespace) -> int:
 
 
 def import_recordings(options: Namespace) -> int:
+    from physiolab.store.importers.any_table import Layout
     from physiolab.store.importing import Naming, import_files
     from physiolab.store.study import Study
 
-    naming = Naming(options.participant, options.condition, options.pattern, options.segments)
+    layout = Layout(options.column, options.rate, options.calibration) if options.column else None
+    names = (options.participant, options.condition, options.pattern, options.segments)
+    naming = Naming(*names, options.marker, layout)
     imported = total = 0
     for result in import_files(Study(options.study), options.paths, naming):
         total += 1
@@ -120,7 +127,7 @@ def sessions(options: Namespace) -> int:
         print(json.dumps([summary.model_dump() for summary in summaries], indent=2))
         return 0
     for s in summaries:
-        print(f"{s.participant}: {s.status}, {s.provenance}, in {s.path}")
+        print(f"{s.participant}: {s.status}, {s.provenance}{', pilot' * s.pilot}, in {s.path}")
         for stream in s.streams:
             print(
                 f"  {stream.kind:<14}{stream.samples} samples, "
@@ -140,10 +147,12 @@ def features(options: Namespace) -> int:
     from physiolab.analysis.assembly import build_dataset
     from physiolab.analysis.feature_table import write_features
     from physiolab.analysis.recipe import load_recipe
+    from physiolab.store.copies import note_copy
     from physiolab.store.study import Study
 
     dataset = build_dataset(Study(options.study), load_recipe(options.recipe, options.set))
     write_features(dataset, _output_file(options.output))
+    note_copy(Study(options.study), "feature table", options.output)
     _aside(f"Left out: {item}" for item in dataset.left_out)
     rows, columns = dataset.values.shape
     if options.json:
@@ -193,27 +202,71 @@ def train(options: Namespace) -> int:
 def predict(options: Namespace) -> int:
     from physiolab.analysis.model import load_model
     from physiolab.live.tables import write_predictions
+    from physiolab.store.copies import note_copy
     from physiolab.store.study import Study
 
     model = load_model(options.model)
     chosen = Study(options.study).sessions_of(options.participant)
     count = write_predictions(model, chosen, _output_file(options.output))
+    note_copy(Study(options.study), "table of estimates", options.output, chosen)
     _aside(filter(None, [model.card.results.caveat]))
     print(f"Wrote {count} estimates to {options.output}.")
     return 0
 
 
 def export(options: Namespace) -> int:
-    from physiolab.store.export import export_study
+    from physiolab.store.exporters import export_study
     from physiolab.store.study import Study
 
-    results = list(export_study(Study(options.study).require(), options.output))
-    problems = [result for result in results if isinstance(result, str)]
-    _aside(f"Not exported: {problem}" for problem in problems)
-    if not results:
-        raise PhysiolabError(f"{options.study} holds no session to export.")
-    print(*(result for result in results if isinstance(result, Path)), sep="\n")
-    return 1 if problems else 0
+    done = export_study(Study(options.study), options.format, options.output)
+    _aside(f"Not exported: {reason}" for reason in (*done.problems, *done.withheld))
+    print(f"Wrote {done.sessions} sessions to {done.folder}.")
+    return 1 if done.problems else 0
+
+
+def _password(twice: bool) -> str:
+    if (given := os.environ.get("PHYSIOLAB_PASSWORD")) is not None:
+        return given
+    if not sys.stdin.isatty():
+        raise PhysiolabError(
+            "There is no terminal to ask for the password. Set PHYSIOLAB_PASSWORD."
+        )
+    password = getpass("Password: ")
+    if twice and getpass("Again: ") != password:
+        raise PhysiolabError("The two passwords differ.")
+    return password
+
+
+def backup(options: Namespace) -> int:
+    from physiolab.store.backup import back_up
+    from physiolab.store.study import Study
+
+    count = back_up(Study(options.study).require(), options.output, _password(twice=True))
+    print(f"Saved and verified {count} files in {options.output}.")
+    return 0
+
+
+def restore(options: Namespace) -> int:
+    from physiolab.store import backup
+
+    study = backup.restore(options.archive, options.study, _password(twice=False))
+    print(f"Restored and verified {len(study.sessions())} sessions in {study.path}.")
+    return 0
+
+
+def withdraw(options: Namespace) -> int:
+    from physiolab import withdrawal
+    from physiolab.store.study import Study
+
+    study, code = Study(options.study), options.participant
+    question = (
+        f"This erases {len(study.sessions_of(code))} sessions for good. Type {code} to go on: "
+    )
+    if not options.yes and not (sys.stdin.isatty() and input(question).strip() == code):
+        raise PhysiolabError("Nothing was erased. To do it without being asked, add --yes.")
+    receipt = withdrawal.withdraw(study, code)
+    print(f"{receipt.read_text(encoding='utf-8')}\nThis receipt is {receipt}.")
+    return 0
 
 
 COMMANDS: dict[str, Callable[[Namespace], int]] = {
@@ -226,4 +279,7 @@ COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "train": train,
     "predict": predict,
     "export": export,
+    "backup": backup,
+    "restore": restore,
+    "withdraw": withdraw,
 }

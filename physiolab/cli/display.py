@@ -34,11 +34,9 @@ def describe(r: Results) -> Iterator[str]:
     for exhibit in r.exhibits:
         if exhibit.headline:
             yield from _table(exhibit)
-    interval = " (95%: {:.1%} to {:.1%})".format(*r.interval) if r.interval else ""
     counts = ", ".join(f"{count} {name}" for name, count in r.class_counts.items())
-    chance = "" if r.p_value is None else f", permutation test p = {r.p_value:.2g}"
     yield f"{r.rows} rows ({counts}), {r.participants} people, {r.features} features"
-    yield f"Accuracy {r.accuracy:.1%}{interval}, baseline {r.baseline:.1%}, AUC {r.auc:.2f}{chance}"
+    yield r.headline
     yield from filter(None, (r.verdict, r.published, r.caveat))
     yield f"Classifier: {r.chosen}"
     if r.selected_features is not None:

@@ -33,16 +33,22 @@ def parse(arguments: Sequence[str]) -> Namespace:
     _json(command("sessions", "list a study's sessions"))
     features = command("features", "write a study's features as a table")
     _recipe(features, required=True)
-    _output(features, "FILE.csv")
+    _output(features, "FILE.csv|FILE.arff")
     _json(features)
     _train(command("train", "score a recipe on people it has not seen, and save the model", False))
     predict = command("predict", "write a model's estimates over a participant's sessions")
     predict.add_argument("model", type=Path, help="a model.zip, or its folder")
     predict.add_argument("--participant", required=True, metavar="ID")
     _output(predict, "FILE.csv")
-    export = command("export", "write each session as a file that other programs read")
-    export.add_argument("--format", choices=["xdf"], required=True)
+    export = command("export", "write the study in a format that other programs read")
+    export.add_argument("--format", choices=["csv", "xdf", "bids"], required=True)
     _output(export, "DIR")
+    _output(command("backup", "save the study as one archive under a password"), "FILE.zip")
+    restore = command("restore", "unpack a backup into a new folder")
+    restore.add_argument("archive", type=Path, metavar="FILE.zip")
+    withdraw = command("withdraw", "erase a participant, and say which copies still hold them")
+    withdraw.add_argument("--participant", required=True, metavar="ID")
+    withdraw.add_argument("--yes", action="store_true", help="without asking")
 
     first = arguments[0] if arguments else ""
     if first not in commands.choices and not first.startswith("-"):
@@ -65,6 +71,7 @@ def _run(run: ArgumentParser) -> None:
         help="such as lsl:Muse or grove:COM3,calibration=700; the study's own by default",
     )
     run.add_argument("--simulate", action="store_true", help="use simulated sensors")
+    run.add_argument("--pilot", action="store_true", help="a trial run, which no analysis uses")
     run.add_argument("--autopilot", action="store_true", help="play the participant too")
     run.add_argument(
         "--speed", type=float, default=1.0, metavar="N", help="with --simulate, run N times as fast"
@@ -88,6 +95,22 @@ def _import(sub: ArgumentParser) -> None:
         metavar="CSV",
         help="participant,start,end,condition in Unix seconds",
     )
+    sub.add_argument(
+        "--marker",
+        action="append",
+        default=[],
+        metavar="MARKER=CONDITION",
+        help="it begins that condition",
+    )
+    sub.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        metavar="NAME=KIND[:UNIT]",
+        help="for any other table, such as t=time:ms or EDA=gsr",
+    )
+    sub.add_argument("--rate", type=float, metavar="HZ", help="of a table without a time column")
+    sub.add_argument("--calibration", type=int, metavar="N", help="for GSR in a Grove's counts")
 
 
 def _train(train: ArgumentParser) -> None:

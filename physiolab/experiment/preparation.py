@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 from physiolab.acquisition.status import DeviceStatus
 from physiolab.errors import PhysiolabError
 from physiolab.protocol.journal import Setup
-from physiolab.protocol.plan import describe_plan, make_plan
+from physiolab.protocol.plan import describe_plan, design_hash, make_plan, version_of
 from physiolab.protocol.schema import Protocol, protocol_of
 from physiolab.signals import Stream
+from physiolab.store.curation import Demographics
 from physiolab.store.events import Override
 from physiolab.store.session import Provenance, Session, SessionHeader
 from physiolab.store.study import Study, known_spelling, participant_code, participant_number
@@ -27,15 +28,22 @@ def prepare(
     devices: Sequence[DeviceStatus],
     overrides: Sequence[Override] = (),
     autopilot: bool = False,
+    pilot: bool = False,
+    demographics: Demographics | None = None,
 ) -> Setup:
     sessions = study.sessions()
     code = known_spelling(participant_code(participant), sessions)
     number = participant_number(code, sessions)
     streams = tuple(item.stream for device in devices for item in device.streams)
+    provenance, design = provenance_of(streams, autopilot), design_hash(protocol)
     header = SessionHeader(
         participant=code,
         started=datetime.now(UTC),
-        provenance=provenance_of(streams, autopilot),
+        provenance=provenance,
+        pilot=pilot,
+        design=design,
+        version=None if pilot else version_of(design, sessions, provenance),
+        demographics=demographics or Demographics(),
         streams=streams,
         devices=tuple(str(device.spec) for device in devices),
         protocol=protocol.name,

@@ -1,6 +1,7 @@
 """The steps that one participant gets: a pure function of the protocol and their number."""
 
 import hashlib
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from physiolab.protocol.schema import Design, Protocol
 from physiolab.protocol.steps import Step
 from physiolab.protocol.steps.base import locate
-from physiolab.store.session import PlannedStep
+from physiolab.store.session import PlannedStep, Provenance, Session
 
 
 def make_plan(design: Design, number: int) -> list[Step]:
@@ -48,6 +49,24 @@ def describe_plan(protocol: Protocol, plan: list[Step]) -> tuple[PlannedStep, ..
         )
         for step in plan
     )
+
+
+def design_hash(protocol: Protocol) -> str:
+    """Of every word, number and file that the protocol could show. Comments do not count."""
+    parts = [
+        protocol.design.model_dump_json(exclude_defaults=True),
+        *map(file_hash, protocol.media()),
+    ]
+    return hashlib.sha256(" ".join(parts).encode()).hexdigest()
+
+
+def version_of(design: str, sessions: Iterable[Session], provenance: Provenance = "real") -> int:
+    """That of the earlier sessions with this design, or else the next. Pilots make no version."""
+    headers = (
+        s.header for s in sessions if s.header.provenance == provenance and not s.header.pilot
+    )
+    known = {header.design: header.version for header in headers if header.version}
+    return known.get(design, max(known.values(), default=0) + 1)
 
 
 def file_hash(path: Path) -> str:

@@ -57,6 +57,7 @@ class Runner:
         self.outcome: Outcome | Literal["declined"] | None = None
         self.reason = ""
         self._recording = recording
+        self._stimuli = {step.id: step.stimulus for step in self.plan if step.stimulus}
         self._stage: Stage | None = None
         self._waiting: deque[Step] = deque()
         self._play: Play | None = None
@@ -205,7 +206,7 @@ class Runner:
         if not given:
             self.finish("declined")
             return
-        self.journal = Journal(self.setup, self._recording, time)
+        self.journal = self._open_journal(time)
         # A step is done if the last thing that happened to it ended it properly.
         last = {e.step: e for e in self.journal.events if isinstance(e, Onset | Answer | Offset)}
         done = {
@@ -213,6 +214,9 @@ class Runner:
         }
         self._waiting.extend(step for step in self.plan if step.id not in done)
         self._next_step()
+
+    def _open_journal(self, time: float) -> Journal:
+        return Journal(self.setup, self._recording, time)
 
     def _break_off(self, ending: Ending, time: float, again: bool) -> None:
         if again and self.current:
@@ -248,13 +252,12 @@ class Runner:
     def _stage_for(self, step: Step) -> Stage:
         assert self.journal
         protocol = self.setup.protocol
-        stimuli = {other.id: other.stimulus for other in self.plan if other.stimulus}
         person = f"{protocol.design.seed} {self.setup.header.number or 0}"
         random = Random(f"{person} {step.id} {self._exposure(step)}")
         return Stage(
             protocol.folder,
             self.words,
-            stimuli,
+            self._stimuli,
             step,
             person,
             random,

@@ -21,6 +21,8 @@ from physiolab.store.session import PROTOCOL, Session
 
 class Design(Section):
     format: Literal[1] = 1
+    name: str | None = None
+    """For sessions and exports. By default its folder's or file's."""
     title: str
     recipe: str
     """Says which signals a session needs, and by which rules its segments are usable."""
@@ -89,7 +91,9 @@ class Protocol:
 
     @property
     def name(self) -> str:
-        return self.folder.name if self.path.name == PROTOCOL else self.path.stem
+        return self.design.name or (
+            self.folder.name if self.path.name == PROTOCOL else self.path.stem
+        )
 
     @property
     def recipe(self) -> str:

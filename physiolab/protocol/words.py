@@ -1,6 +1,6 @@
 """What a participant reads outside the steps. A protocol in another language replaces it all."""
 
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field, model_validator
 
@@ -83,6 +83,20 @@ class WorkloadWords(Section):
     frustration: WorkloadScale = WorkloadScale(
         name="Frustration", question="How discouraged, stressed or annoyed did you feel?"
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_the_rest(cls, given: Any) -> Any:
+        """Changing one word of a scale leaves its others as they are."""
+        if not isinstance(given, dict):
+            return given
+        defaults = {key: field.default for key, field in cls.model_fields.items()}
+        return {
+            key: dict(defaults[key]) | value
+            if isinstance(value, dict) and isinstance(defaults.get(key), WorkloadScale)
+            else value
+            for key, value in given.items()
+        }
 
     @property
     def scales(self) -> dict[str, WorkloadScale]:

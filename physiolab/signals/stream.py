@@ -75,6 +75,12 @@ class Signal:
         first, last = np.searchsorted(self.times, (start, end), side="right")
         return type(self)(self.stream, self.times[first:last], self.values[first:last])
 
+    def without(self, spans: Iterable[tuple[float, float]]) -> Self:
+        kept = np.ones(len(self), bool)
+        for span in spans:
+            kept[slice(*np.searchsorted(self.times, span, side="right"))] = False
+        return type(self)(self.stream, self.times[kept], self.values[kept])
+
     @classmethod
     def join(cls, parts: Sequence["Signal"]) -> Self:
         if len(parts) == 1:

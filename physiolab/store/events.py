@@ -3,13 +3,14 @@
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from physiolab.errors import PhysiolabError
 from physiolab.store.files import AppendOnlyFile
 
+R = TypeVar("R")
 Outcome = Literal["complete", "withdrawn", "aborted", "interrupted"]
 Ending = Literal[
     "timed", "answered", "stopped", "finished", "skipped", "repeated", "failed", "cut short"
@@ -143,11 +144,23 @@ class EventLog:
 
 
 def read_events(path: Path) -> Iterator[Event]:
-    """The events of a log. A line that a crash cut short is passed over."""
+    return read_records(path, _EVENT)
+
+
+def last_event(path: Path) -> Event | None:
+    """Without reading the others."""
+    try:
+        return _EVENT.validate_json(path.read_bytes().rstrip().rpartition(b"\n")[2])
+    except (FileNotFoundError, ValidationError):
+        return next(reversed(list(read_events(path))), None)
+
+
+def read_records(path: Path, kind: TypeAdapter[R]) -> Iterator[R]:
+    """One a line. A line that a crash cut short is passed over."""
     lines = path.read_bytes().splitlines() if path.exists() else []
     for number, line in enumerate(lines, 1):
         try:
-            yield _EVENT.validate_json(line)
+            yield kind.validate_json(line)
         except ValidationError as error:
             if error.errors()[0]["type"] != "json_invalid":
                 raise PhysiolabError(

@@ -2,13 +2,30 @@
 
 import os
 from pathlib import Path
+from typing import IO
+
+
+def open_private(path: Path, mode: str, buffering: int = -1) -> IO[bytes]:
+    """A file that is made by this is readable by its owner only."""
+    return open(path, mode, buffering, opener=lambda name, flags: os.open(name, flags, 0o600))
+
+
+def make_private(path: Path) -> None:
+    path.chmod(0o600)
+
+
+def make_folder(path: Path) -> None:
+    """It and any parents that are missing, for their owner only."""
+    for folder in reversed([path, *path.parents]):
+        if not folder.is_dir():
+            folder.mkdir(0o700, exist_ok=True)
 
 
 class AppendOnlyFile:
     """Unbuffered, so that what was appended outlives a killed process."""
 
     def __init__(self, path: Path, *, new: bool = False) -> None:
-        self._file = path.open("xb" if new else "ab", buffering=0)
+        self._file = open_private(path, "xb" if new else "ab", buffering=0)
         self._failure: OSError | None = None
 
     def append(self, data: bytes) -> None:

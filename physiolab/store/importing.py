@@ -13,15 +13,20 @@ from physiolab.errors import PhysiolabError, explain
 from physiolab.signals import Signal
 from physiolab.store.events import Close, Event, Offset, Onset, Start
 from physiolab.store.importers import SEARCHED, read_recording
+from physiolab.store.importers.any_table import Layout
+from physiolab.store.importers.conditions import (
+    from_markers,
+    listed_for,
+    parse_meanings,
+    read_segments,
+)
 from physiolab.store.importers.empatica import is_empatica
-from physiolab.store.importers.recording import Stretch
+from physiolab.store.importers.recording import Recording, Stretch
 from physiolab.store.segments import LabelRule
-from physiolab.store.session import Session, SessionHeader, Source
+from physiolab.store.session import Provenance, Session, SessionHeader, Source
 from physiolab.store.session_writer import store_imported
 from physiolab.store.study import Study, known_spelling, participant_code
-from physiolab.store.tables import read_table
 
-_SEGMENT_COLUMNS = ("participant", "start", "end", "condition")
 _REST_AND_LOAD = LabelRule(conditions=("rest", "load"))
 _UNIX_SECONDS = (1e9, 1e10)
 
@@ -34,6 +39,9 @@ class Naming:
     condition: str | None = None
     pattern: str | None = None
     segments: Path | None = None
+    markers: Sequence[str] = ()
+    """Each `MARKER=CONDITION`."""
+    layout: Layout | None = None
 
 
 @dataclass(frozen=True)
@@ -46,7 +54,10 @@ class Imported:
 def import_files(study: Study, paths: Sequence[Path], naming: Naming) -> Iterator[Imported]:
     """One result for each file, folders searched. A bad file does not stop the others."""
     pattern = _compile(naming.pattern) if naming.pattern else None
-    stretches = _read_segments(naming.segments) if naming.segments else None
+    stretches = read_segments(naming.segments) if naming.segments else None
+    parse_meanings(naming.markers)
+    if naming.layout:
+        naming.layout.roles()
     sessions = study.sessions()
     for path in _files(paths, naming.segments):
         try:
@@ -89,23 +100,8 @@ def _name(path: Path, naming: Naming, pattern: re.Pattern[str] | None) -> Naming
     if match is None:
         raise PhysiolabError(f"{path.name} does not fit the pattern {naming.pattern!r}.")
     found = match.groupdict()
-    return Naming(
-        naming.participant or found.get("participant"), naming.condition or found.get("condition")
-    )
-
-
-def _read_segments(path: Path) -> list[Stretch]:
-    table = read_table(
-        path,
-        lambda names: set(_SEGMENT_COLUMNS) <= set(names),
-        f"the columns {', '.join(_SEGMENT_COLUMNS)}",
-        text=("participant", "condition"),
-    )
-    starts, ends = table.numbers("start"), table.numbers("end")
-    table.require("start", np.isfinite(starts), "but it must be a time in Unix seconds")
-    table.require("end", ends > starts, "which is not after its start")
-    rows = zip(table.text("participant"), starts, ends, table.text("condition"), strict=True)
-    return [Stretch(*row) for row in rows]
+    person = naming.participant or found.get("participant")
+    return replace(naming, participant=person, condition=naming.condition or found.get("condition"))
 
 
 def _import(
@@ -115,25 +111,23 @@ def _import(
     stretches: list[Stretch] | None,
     sessions: list[Session],
 ) -> Session:
-    file_format, recording = read_recording(path)
+    file_format, recording = read_recording(path, naming.layout)
     if not (signals := recording.signals):
         raise PhysiolabError(f"{path.name} holds no samples.")
     first = min(float(s.times[0]) for s in signals if len(s))
     last = max(float(s.times[-1]) for s in signals if len(s))
     person = naming.participant or recording.participant
-    if stretches is None and recording.stretches and not naming.condition:
-        stretches = list(recording.stretches)
-    elif stretches is None:
-        stretches = [Stretch("", first, last, naming.condition or "recording")]
+    if stretches is None:
+        stretches = _stretches(path, recording, naming, (first, last))
     else:
-        stretches = _stretches_of(path, stretches, person, first, last)
+        stretches = listed_for(path, stretches, person, first, last)
         person = stretches[0].participant
     code = participant_code(person or re.sub(r"\W+", "-", path.stem).strip("-_")[:64])
     code = known_spelling(code, sessions)
     source = Source(
         file=path.name,
         format=file_format,
-        fingerprint=hashlib.sha256(np.ascontiguousarray(signals[0].values).data).hexdigest(),
+        fingerprint=_fingerprint(max(signals, key=len)),
         names_participant=bool(person),
     )
     _refuse_twin(source, sessions)
@@ -141,7 +135,8 @@ def _import(
     header = SessionHeader(
         participant=code,
         started=datetime.fromtimestamp(first if unix else path.stat().st_mtime, UTC),
-        provenance="real",
+        provenance=_provenance(recording),
+        pilot=bool(recording.about.get("pilot")),
         streams=tuple(signal.stream for signal in signals),
         source=source,
         recipe=recording.recipe,
@@ -153,28 +148,34 @@ def _import(
     return store_imported(study, header, shifted, list(_events(stretches, first, last)))
 
 
-def _stretches_of(
-    path: Path, stretches: list[Stretch], person: str | None, first: float, last: float
+def _stretches(
+    path: Path, recording: Recording, naming: Naming, span: tuple[float, float]
 ) -> list[Stretch]:
-    inside = [
-        s
-        for s in stretches
-        if s.start < last
-        and s.end > first
-        and (person or s.participant).lower() == s.participant.lower()
-    ]
-    people = {s.participant.lower() for s in inside}
-    if not people:
-        whose = f" for {person}" if person else ""
-        raise PhysiolabError(
-            f"No segment{whose} falls within {path.name}, which runs from {first:.0f} to "
-            f"{last:.0f} s. Give start and end in Unix seconds."
-        )
-    if len(people) > 1:
-        raise PhysiolabError(
-            f"Segments of {' and '.join(sorted(people))} fall within {path.name}. Say whose it is."
-        )
-    return sorted(inside, key=lambda s: s.start)
+    """By what the user said, else by what the file says, else one for all of it."""
+    if naming.markers:
+        return from_markers(path, recording.signals, parse_meanings(naming.markers), span[1])
+    if naming.condition:
+        return [Stretch("", *span, naming.condition)]
+    found = list(recording.stretches) or from_markers(path, recording.signals, {}, span[1])
+    return found or [Stretch("", *span, "recording")]
+
+
+def _provenance(recording: Recording) -> Provenance:
+    if any(signal.stream.simulated for signal in recording.signals):
+        return "simulated"
+    replayed = any(signal.stream.replayed for signal in recording.signals)
+    return "rehearsal" if replayed or recording.about.get("provenance") == "rehearsal" else "real"
+
+
+def _fingerprint(signal: Signal) -> str:
+    """Of its length and of rows from all over it, which no other recording shares."""
+    rows = signal.values[:: 1 + len(signal) // 20_000]
+    content = (
+        repr(rows.tolist()).encode()
+        if rows.dtype == object
+        else np.ascontiguousarray(rows, float).tobytes()
+    )
+    return hashlib.sha256(str(len(signal)).encode() + content).hexdigest()
 
 
 def _refuse_twin(source: Source, sessions: list[Session]) -> None:
@@ -191,5 +192,5 @@ def _events(stretches: list[Stretch], first: float, last: float) -> Iterator[Eve
         step = f"segment-{number}"
         t, what = max(stretch.start, first) - first, stretch.condition
         yield Onset(t=t, step=step, condition=what, stimulus=stretch.task, level=stretch.level)
-        yield Offset(t=min(stretch.end, last) - first, step=step, ending="finished")
+        yield Offset(t=min(stretch.end, last) - first, step=step, ending=stretch.ending)
     yield Close(t=last - first, status="complete")

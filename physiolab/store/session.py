@@ -12,7 +12,25 @@ from pydantic import ValidationError
 from physiolab import __version__
 from physiolab.errors import PhysiolabError
 from physiolab.signals import Signal, Stream
-from physiolab.store.events import Close, Event, Note, Outcome, Record, Start, read_events
+from physiolab.store.curation import (
+    Correction,
+    Decision,
+    Demographics,
+    Exclusion,
+    read_decisions,
+    standing,
+)
+from physiolab.store.events import (
+    Close,
+    Event,
+    Note,
+    Onset,
+    Outcome,
+    Record,
+    Start,
+    last_event,
+    read_events,
+)
 from physiolab.store.segments import LabelRule, Segment, find_segments
 from physiolab.store.xdf import read_xdf
 
@@ -58,6 +76,12 @@ class SessionHeader(Record):
     plan: tuple[PlannedStep, ...] = ()
     labels: LabelRule = LabelRule()
     source: Source | None = None
+    pilot: bool = False
+    version: int | None = None
+    """Of the protocol, within its study."""
+    design: str | None = None
+    """A hash of all that the protocol could show, which tells versions apart."""
+    demographics: Demographics = Demographics()
 
 
 class Session:
@@ -69,7 +93,38 @@ class Session:
 
     @property
     def participant(self) -> str:
-        return self.header.participant
+        return self.codes[-1]
+
+    @property
+    def codes(self) -> list[str]:
+        """The one that it was recorded under, and each correction."""
+        return [entry.participant for entry in self._entries]
+
+    @property
+    def demographics(self) -> Demographics:
+        return self._entries[-1].demographics
+
+    @property
+    def identity(self) -> str:
+        """Unlike the folder's name alone, it is never used again."""
+        return f"{self.path.name} {self.header.started.isoformat()}"
+
+    @property
+    def exclusions(self) -> list[Exclusion]:
+        return standing(self._decisions)
+
+    @cached_property
+    def _decisions(self) -> list[Decision]:
+        return read_decisions(self.path)
+
+    @cached_property
+    def _entries(self) -> list[SessionHeader | Correction]:
+        return [self.header, *(d for d in self._decisions if isinstance(d, Correction))]
+
+    @property
+    def conditions(self) -> set[str]:
+        steps = self.header.plan or [event for event in self.events if isinstance(event, Onset)]
+        return {step.condition for step in steps if step.condition}
 
     @cached_property
     def events(self) -> list[Event]:
@@ -81,8 +136,8 @@ class Session:
 
     @cached_property
     def status(self) -> Outcome | Literal["recording"]:
-        if self.events and isinstance(self.events[-1], Close):
-            return self.events[-1].status
+        if isinstance(last := last_event(self.path / EVENTS), Close):
+            return last.status
         return "recording" if _is_locked(self.path / LOCK) else "interrupted"
 
     @cached_property
@@ -134,7 +189,7 @@ def _is_locked(path: Path) -> bool:
     if not path.exists():
         return False
     try:
-        with FileLock(path, timeout=0):
+        with FileLock(path, timeout=0, mode=0o600):
             return False
     except Timeout:
         return True

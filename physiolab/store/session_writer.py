@@ -13,7 +13,7 @@ from physiolab.errors import PhysiolabError
 from physiolab.signals import Signal
 from physiolab.store import session as files
 from physiolab.store.events import Answer, Event, EventLog, Note, Offset, event_line
-from physiolab.store.files import append_synced, unused_path
+from physiolab.store.files import append_synced, make_folder, unused_path
 from physiolab.store.segments import find_segments
 from physiolab.store.session import Session, SessionHeader
 from physiolab.store.spreadsheet import csv_bytes
@@ -28,7 +28,7 @@ class SessionWriter:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lock = FileLock(path / files.LOCK, thread_local=False)
+        self._lock = FileLock(path / files.LOCK, mode=0o600, thread_local=False)
         try:
             # A reader that only asks whether the session is being recorded lets go at once.
             self._lock.acquire(timeout=0.2)
@@ -92,7 +92,7 @@ def add_note(session: Path, note: Note) -> None:
 
 
 def _draft(study: Study, header: SessionHeader) -> Path:
-    study.sessions_folder.mkdir(parents=True, exist_ok=True)
+    make_folder(study.sessions_folder)
     # Readable by its owner only, and hidden from listings by the dot.
     draft = Path(tempfile.mkdtemp(prefix=".", dir=study.sessions_folder))
     append_synced(draft / files.HEADER, header.model_dump_json(indent=2).encode())

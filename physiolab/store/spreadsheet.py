@@ -11,8 +11,12 @@ def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     return text.getvalue().encode()
 
 
+def as_text(text: str) -> str:
+    """So that a spreadsheet does not run it as a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+
+
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        # A spreadsheet would run such text as a formula.
-        return f"'{value}" if value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+        return as_text(value)
     return None if value != value else value

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,10 +10,11 @@ from pydantic import ValidationError
 
 from physiolab.errors import PhysiolabError, explain
 from physiolab.store.events import Record
-from physiolab.store.files import replace_whole
-from physiolab.store.session import Session
+from physiolab.store.files import make_folder, replace_whole
+from physiolab.store.session import PROTOCOL, Session
 
 MODEL_FILE = "model.zip"
+_PILOT = "PILOT"
 _CODE = re.compile(r"[^\W_][\w-]{0,63}")
 
 
@@ -45,6 +47,24 @@ class Study:
     def models_folder(self) -> Path:
         return self.path / "models"
 
+    @property
+    def unfinished_folder(self) -> Path:
+        """The finished pieces of training runs that were stopped."""
+        return self.models_folder / ".unfinished"
+
+    @property
+    def receipts_folder(self) -> Path:
+        return self.path / "withdrawals"
+
+    @property
+    def protocol_path(self) -> Path:
+        """The study's own protocol, if it has one."""
+        return self.path / "protocol" / PROTOCOL
+
+    def withdrawn(self) -> list[str]:
+        receipts = self.receipts_folder.glob("withdrawal-*.txt")
+        return [receipt.name.removeprefix("withdrawal-").partition(".")[0] for receipt in receipts]
+
     def session_path(self, participant: str) -> Path:
         # The prefix keeps codes such as AUX or CON from being device names on Windows.
         return self.sessions_folder / f"session-{participant}"
@@ -60,7 +80,7 @@ class Study:
         for folder in sorted(self.sessions_folder.glob("[!.]*/")):
             try:
                 session = Session(folder)
-                _ = session.status
+                _ = session.status, session.participant
                 sessions.append(session)
             except (PhysiolabError, OSError) as error:
                 unreadable.append(explain(error))
@@ -96,7 +116,7 @@ class Study:
             ) from None
 
     def save_settings(self, settings: StudySettings) -> None:
-        self.path.mkdir(parents=True, exist_ok=True)
+        make_folder(self.path)
         replace_whole(self.path / "study.json", settings.model_dump_json(indent=2).encode())
 
 
@@ -119,11 +139,18 @@ def participant_code(text: str) -> str:
 def participant_number(code: str, sessions: list[Session]) -> int:
     """The number in the code, or else the participant's place in the study."""
     digits = re.findall(r"\d+", code)
-    return int(digits[-1]) if digits else len({session.participant for session in sessions}) + 1
+    return (
+        int(digits[-1])
+        if digits
+        else len({s.participant for s in sessions if not s.header.pilot}) + 1
+    )
 
 
-def next_code(sessions: list[Session]) -> str:
-    """One more than the highest code so far: P08 after P07."""
-    found = (re.fullmatch(r"(.*?)(\d+)", session.participant) for session in sessions)
+def next_code(sessions: list[Session], retired: Iterable[str] = (), pilot: bool = False) -> str:
+    """One more than the highest code so far: P08 after P07. Pilots are counted apart."""
+    codes = [session.participant for session in sessions if session.header.pilot == pilot]
+    codes += [code for code in retired if code.startswith(_PILOT) == pilot]
+    found = (re.fullmatch(r"(.*?)(\d+)", code) for code in codes)
     last = max((match for match in found if match), key=lambda m: int(m[2]), default=None)
-    return f"{last[1]}{int(last[2]) + 1:0{len(last[2])}}" if last else "P01"
+    first = f"{_PILOT}1" if pilot else "P01"
+    return f"{last[1]}{int(last[2]) + 1:0{len(last[2])}}" if last else first

@@ -2,6 +2,7 @@
 
 from physiolab.signals import Signal
 from physiolab.signals.gaps import Gap, find_gaps, rate_of
+from physiolab.store.curation import Exclusion
 from physiolab.store.events import Ending, Record
 from physiolab.store.session import Provenance, Session
 
@@ -36,6 +37,9 @@ class SessionSummary(Record):
     status: str
     provenance: Provenance
     simulated: bool
+    pilot: bool
+    version: int | None
+    exclusions: list[Exclusion]
     path: str
     streams: list[StreamSummary]
     segments: list[SegmentSummary]
@@ -64,6 +68,9 @@ def summarise(session: Session) -> SessionSummary:
         status=session.status,
         provenance=session.header.provenance,
         simulated=session.header.provenance == "simulated",
+        pilot=session.header.pilot,
+        version=session.header.version,
+        exclusions=session.exclusions,
         path=str(session.path),
         streams=[_stream(session, signal) for signal in session.signals],
         segments=[

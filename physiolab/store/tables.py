@@ -1,11 +1,14 @@
 """Tables as people save them: any common separator, a title line, empty rows, decimal commas."""
 
+import contextlib
 import csv
 import re
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +19,7 @@ from physiolab.signals import Array
 MAX_BYTES = 2_000_000_000
 _HEAD_BYTES = 300_000
 _HEADER_WITHIN_LINES = 50
+_SEPARATORS = ",;\t|"
 _MISSING = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
 
 
@@ -58,6 +62,9 @@ class Table:
         values = pd.to_numeric(text, errors="coerce").to_numpy(float, na_value=np.nan)
         self.require(column, ~np.isnan(values) | text.isna().to_numpy(), "which is no plain number")
         return values
+
+    def matrix(self, columns: Sequence[str]) -> Array:
+        return np.array([self.numbers(column) for column in columns]).T
 
     def require(self, column: str, holds: Array, complaint: str) -> None:
         """Refuse the table at the first row for which `holds` is false."""
@@ -107,6 +114,18 @@ def has_header(path: Path, is_header: Callable[[list[str]], bool]) -> bool:
         return False
 
 
+def first_header(path: Path) -> list[str]:
+    """The titles of the first line that has several, and as many as the lines below it."""
+    lines = [line for line in _head(path)[:_HEADER_WITHIN_LINES] if line.strip(",;\t| ")]
+    for line, separator in product(lines, _SEPARATORS):
+        row, last = (next(csv.reader([text], delimiter=separator)) for text in (line, lines[-1]))
+        if len(titles := [cell.strip() for cell in row if cell.strip()]) > 1 and len(row) == len(
+            last
+        ):
+            return titles
+    return []
+
+
 def _head(path: Path) -> list[str]:
     if path.stat().st_size > MAX_BYTES:
         raise PhysiolabError(f"{path.name} is larger than 2 GB. Split it into shorter files.")
@@ -125,7 +144,7 @@ def _find_header(
     lines: list[str], is_header: Callable[[list[str]], bool]
 ) -> tuple[int, str, list[str]] | None:
     for number, line in enumerate(lines[:_HEADER_WITHIN_LINES]):
-        for separator in ",;\t|":
+        for separator in _SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             titles = [cell.strip() for cell in cells]
             if len(titles) > 1 and is_header([title.casefold() for title in titles]):
@@ -147,22 +166,28 @@ def _read_rows(
     path: Path, line: int, separator: str, decimal: str, titles: list[str], text: Sequence[str]
 ) -> pd.DataFrame:
     names = [title.casefold() or f"untitled {i}" for i, title in enumerate(titles)]
-    with path.open(encoding="utf-8-sig") as file, warnings.catch_warnings():
+    options: dict[str, Any] = {
+        "header": 0,
+        "index_col": False,
+        "sep": separator,
+        "decimal": decimal,
+        "names": names,
+        "dtype": dict.fromkeys(text, str),
+        "skipinitialspace": True,
+        "skip_blank_lines": False,
+        "keep_default_na": False,
+        "na_values": {name: [""] if name in text else _MISSING for name in names},
+        "compression": None,
+    }
+    with warnings.catch_warnings():
         # A column of mixed content is reported by `Table.numbers`, with its line.
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-        for _ in range(line):
-            file.readline()
-        return pd.read_csv(
-            file,
-            header=0,
-            index_col=False,
-            sep=separator,
-            decimal=decimal,
-            names=names,
-            usecols=range(len(names)),
-            dtype=dict.fromkeys(text, str),
-            skipinitialspace=True,
-            skip_blank_lines=False,
-            keep_default_na=False,
-            na_values={name: [""] if name in text else _MISSING for name in names},
-        )
+        warnings.simplefilter("ignore", pd.errors.ParserWarning)
+        # pandas uses several threads only on a path, and with rows no wider than the header.
+        with contextlib.suppress(pd.errors.ParserError):
+            if not line:
+                return pd.read_csv(str(path.absolute()), **options)
+        with path.open(encoding="utf-8-sig") as file:
+            for _ in range(line):
+                file.readline()
+            return pd.read_csv(file, usecols=range(len(names)), **options)

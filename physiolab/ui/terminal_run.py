@@ -38,6 +38,7 @@ class RunRequest:
     speed: float = 1.0
     override: str = ""
     resume: bool = False
+    pilot: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,13 @@ def run_session(request: RunRequest, tell: Callable[[str], None]) -> RunOutcome:
             setup = prepare_resume(study, resumed, devices, overrides, request.autopilot)
         else:
             setup = prepare(
-                study, protocol, request.participant, devices, overrides, request.autopilot
+                study,
+                protocol,
+                request.participant,
+                devices,
+                overrides,
+                request.autopilot,
+                request.pilot,
             )
         experiment = Experiment(
             setup, sensors, launch(setup, sensors, default_placement(), request.autopilot)

@@ -8,9 +8,8 @@ from scipy import stats
 
 from physiolab.analysis.exhibits.comparison import paired_test
 from physiolab.analysis.exhibits.differences import differing
-from physiolab.analysis.exhibits.drawing import draw
+from physiolab.analysis.exhibits.drawing import PAPER, draw
 from physiolab.analysis.exhibits.exhibit import Exhibit
-from physiolab.ui.operator.theme import LIGHT
 from tests.support.tables import examined, study_sized, table
 
 NUMBERS = (
@@ -33,7 +32,7 @@ def test_any_numbers_and_names_make_a_picture_in_which_text_stays_text(chart, na
         chart=chart,
         axis=name,
     )
-    picture = ElementTree.fromstring(draw(exhibit, 800, 400, LIGHT))
+    picture = ElementTree.fromstring(draw(exhibit, 800, 400, PAPER))
     assert {part.tag.split("}")[1] for part in picture} <= {
         "title",
         "rect",

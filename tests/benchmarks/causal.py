@@ -36,7 +36,7 @@ def run(folder):
 
         offline = load_recipe("cognitive-load-published", {**window, "search.trials": 12})
         data = build_dataset(study, offline)
-        nested = offline.but(search={"folds": 3}, validation={"folds": 6})
+        nested = offline.but(search={"folds": 3, "bins": 32}, validation={"folds": 6})
         report(
             "offline",
             examine(data, nested.model_copy(update={"published": None}), Work(Ledger(), -1)).scores,

@@ -9,7 +9,7 @@ import psutil
 import pyxdf
 
 from physiolab.store.events import Answer
-from physiolab.store.export import export_xdf
+from physiolab.store.exporters.xdf import export_xdf
 from physiolab.store.study import Study
 from tests.benchmarks.stage import App, spread, write_protocol
 from tests.support.devices import Rig

@@ -131,10 +131,6 @@ def search(study):
         model, folds = XGBoost(**winner.options | {"bins": bins}), problem.folds(50, 1, 1)
         right = hits(cross_validate(model, problem, folds, Work(Ledger()))[0], problem.y)
         print(f"The winner with {bins} bins, one out: {by_group(right, problem.people).mean():.1%}")
-    pruned = sorted((t for t in trials if t.fits < winner.fits), key=lambda t: -t.accuracy)[:8]
-    whole = [np.mean(fits.more(trial.options, 0, 55, Work(Ledger()))) for trial in pruned]
-    print(f"On all 55 fits the winner has {winner.accuracy:.2%}, and the best of the 8 likeliest")
-    print(f"trials that were dropped {max(whole):.2%}. The winner is {winner.options}")
 
 
 def run(folder):

@@ -1,15 +1,19 @@
+import gzip
 import json
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 import pyxdf
 
 from physiolab.cli import main
 from physiolab.signals import Signal
 from physiolab.store.events import Note
-from physiolab.store.export import export_xdf
+from physiolab.store.exporters import EXPORTS, export_study
+from physiolab.store.exporters.xdf import export_xdf
 from physiolab.store.session_writer import add_note
+from tests.support.mixed import ADDRESS, FORMULA, mixed_study
 from tests.support.sessions import EEG, Bench, noise, store
 
 
@@ -71,3 +75,33 @@ def test_a_short_dropout_is_not_smoothed_away_and_no_address_leaves(study, tmp_p
     assert streams["EEG"]["time_stamps"] == pytest.approx(eeg.times, abs=1e-6)
     assert [e["seconds"] for e in events if e["event"] == "gap"] == [pytest.approx(0.8, abs=0.01)]
     assert b"00:55:da" not in path.read_bytes()
+
+
+@pytest.mark.parametrize("form", EXPORTS)
+def test_no_export_names_a_device_a_folder_or_someone_who_left(study, wrist_study, tmp_path, form):
+    mixed_study(study, wrist_study.sessions()[0])
+    done = export_study(study, form, tmp_path / "out")
+    assert (done.sessions, done.problems, len(done.withheld)) == (4, [], 1)
+    for path in (path for path in done.folder.rglob("*") if path.is_file()):
+        content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        for secret in (ADDRESS, str(tmp_path), "/protocols/", "session-P03", "sub-P03"):
+            assert secret.encode() not in content + path.name.encode(), path
+        assert not path.stat().st_mode & 0o077
+
+
+def test_the_tables_are_tidy_and_the_codebook_explains_each_column(study, wrist_study, tmp_path):
+    eeg = mixed_study(study, wrist_study.sessions()[0])
+    folder = export_study(study, "csv", tmp_path / "out").folder
+    tables = {path.name: pd.read_csv(path) for path in folder.glob("*.csv")}
+    book = tables.pop("codebook.csv")
+    for name, table in tables.items():
+        assert (list(table), len(table) > 0) == (
+            book[book["file"] == name]["column"].tolist(),
+            True,
+        )
+    assert tables["notes.csv"]["text"][0] == tables["exclusions.csv"]["reason"][0] == f"'{FORMULA}"
+    file = tables["streams.csv"].query("participant == '실험-1' and stream == 'EEG'")["file"].item()
+    samples = pd.read_csv(folder / file).to_numpy()
+    assert np.array_equal(samples[:, 1:].astype(np.float32), eeg.values)
+    assert samples[:, 0] == pytest.approx(eeg.times, abs=1e-6)
+    assert export_study(study, "csv", folder).folder == folder / "csv"

@@ -1,6 +1,7 @@
 """Drives the real windows, as an operator and a participant would."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from physiolab.processes import Link, pipe
 from physiolab.protocol.screens import Scale
@@ -34,6 +35,19 @@ class Driver:
     def click(self, button):
         self.until(lambda: button.isVisible() and button.isEnabled())
         self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+
+    def dialog(self, title=""):
+        def found():
+            dialog = QApplication.activeModalWidget()
+            return dialog if dialog and dialog.windowTitle().startswith(title) else None
+
+        self.until(found, 60)
+        return found()
+
+    def read_message(self, title):
+        text = (box := self.dialog(title)).text()
+        box.close()
+        return text
 
     def open(self, tab):
         self.space.go_to(tab)

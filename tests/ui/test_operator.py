@@ -50,8 +50,8 @@ def test_the_demo_shows_something_on_every_tab(app, demo):
 def test_import_train_and_watch_a_replayed_muse_file(app, data):
     ui = app()
     sessions = ui.open(ui.space.sessions)
-    ui.click(sessions.ask_naming(sorted(data.glob("muse-mental-state/*.csv"))).confirm)
-    ui.until(QApplication.activeModalWidget)
+    ui.space.transfers.offer_import(sorted(data.glob("muse-mental-state/*.csv")))
+    ui.click(ui.dialog().confirm)
     ui.until(lambda: sessions.table.topLevelItemCount() == 24)
     QApplication.activeModalWidget().close()
     train = ui.open(ui.space.train)

@@ -15,25 +15,10 @@ from physiolab.acquisition.outlets import OWN_NAMES
 from physiolab.acquisition.spec import DeviceSpec
 from physiolab.errors import DeviceError
 from physiolab.signals import Array, Kind, Stream
+from physiolab.signals.naming import kind_named, lsl_stream
 
 _FORMATS = ("", "float32", "double64", "string", "int32", "int16", "int8", "int64")
-_KINDS = {
-    Kind.EEG: "eeg",
-    Kind.GSR: "eda|gsr",
-    Kind.PPG: "ppg.*|bvp",
-    Kind.HEART: "heart.?rate|hr|rr|ibi|bi|inter.?beat.?interval",
-    Kind.TEMPERATURE: "temp.*|thermopile|skt",
-    Kind.MOTION: "acc.*|gyro.*|mag.*|motion",
-    Kind.MARKERS: "markers?|events?",
-}
 _EMOTIBIT = re.compile(r"EDA|PPG_(RED|IR|GRN)|TEMP\d|THERM|(ACC|GYRO|MAG)_[XYZ]|HR|BI|SCR_\w+")
-_EMOTIBIT_UNITS = {
-    "EDA": "microsiemens",
-    "TEMP1": "celsius",
-    "THERM": "celsius",
-    "HR": "bpm",
-    "BI": "ms",
-}
 _SEARCH_SECONDS = 0.6
 _LISTEN_SECONDS = 1.0
 _SILENT_SECONDS = 2.0
@@ -235,26 +220,13 @@ def _sending(lsl: ModuleType, infos: list[Any]) -> set[str]:
 
 
 def _kind(info: Any) -> Kind:
-    if _FORMATS[info.channel_format()] == "string":
-        return Kind.MARKERS
-    kinds = (k for k, words in _KINDS.items() if re.fullmatch(words, info.type(), re.IGNORECASE))
-    return next(kinds, Kind.OTHER)
+    return kind_named(info.type(), _FORMATS[info.channel_format()])
 
 
 def _describe(info: Any) -> Stream:
-    labels, units = [], []
-    channel = info.desc().child("channels").child("channel")
-    while not channel.empty():
-        labels.append(channel.child_value("label").strip())
-        units.append(channel.child_value("unit").strip())
+    channels, channel = [], info.desc().child("channels").child("channel")
+    for _ in range(info.channel_count()):
+        channels.append((channel.child_value("label").strip(), channel.child_value("unit").strip()))
         channel = channel.next_sibling("channel")
-    count, kind = info.channel_count(), _kind(info)
-    labels = [
-        label or f"Channel {i + 1}" for i, label in enumerate((labels + [""] * count)[:count])
-    ]
-    unit = next(filter(None, units), "") or _EMOTIBIT_UNITS.get(info.name(), "")
-    if kind == Kind.PPG or (kind == Kind.GSR and unit.casefold() == "count"):
-        # A Muse's PPG claims mmHg. Counts say nothing of conductance without their calibration.
-        kind, unit = Kind.PPG if kind == Kind.PPG else Kind.OTHER, "raw"
-    stream_format = _FORMATS[info.channel_format()]
-    return Stream(info.name(), kind, tuple(labels), unit, info.nominal_srate(), stream_format)
+    rate, value_format = info.nominal_srate(), _FORMATS[info.channel_format()]
+    return lsl_stream(info.name(), _kind(info), channels, rate, value_format)

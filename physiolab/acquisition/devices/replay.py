@@ -9,8 +9,7 @@ from physiolab.acquisition.device import Device, Packet, Surroundings
 from physiolab.acquisition.spec import DeviceSpec
 from physiolab.errors import DeviceError
 from physiolab.signals import Signal
-from physiolab.store.session import Session
-from physiolab.store.xdf import read_xdf
+from physiolab.store.session import HEADER, Session
 
 
 class Playback:
@@ -33,11 +32,9 @@ class Playback:
 
 
 def read_signals(path: Path) -> list[Signal]:
-    """A session's folder, its XDF file, or any file that can be imported."""
-    if path.is_dir():
+    """A session's folder, or any file that can be imported."""
+    if (path / HEADER).exists():
         return Session(path).signals
-    if path.suffix.lower() == ".xdf":
-        return read_xdf(path)
     # Late, because importers need pandas and a recorder seldom needs them.
     from physiolab.store.importers import read_recording
 

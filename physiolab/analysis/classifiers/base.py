@@ -29,6 +29,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     BATCH: ClassVar[int] = 1
     """How many fits `cross_validate` does best at once."""
+    KEEPS_ROWS: ClassVar[bool] = False
     WEAK: ClassVar[bool] = False
     """Whether it is too simple to separate even an easy table of three classes."""
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {}
@@ -38,6 +39,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.poor_score = self.WEAK
         return tags
+
+    @property
+    def keeps_rows(self) -> bool:
+        """Whether some of the training rows can be read off the fitted arrays."""
+        return self.KEEPS_ROWS
 
     def check_options(self) -> None:
         self._validate_params()

@@ -20,6 +20,7 @@ _JITTER = 1e-6
 class KernelRidge(Classifier):
     """`gamma` is for each standardised feature, and `ridge` for each row."""
 
+    KEEPS_ROWS = True
     _parameter_constraints: ClassVar = {
         "centres": whole(1, 10_000),
         "gamma": POSITIVE,

@@ -17,6 +17,7 @@ _TOLERANCE, _MOST_STEPS = 0.01, 40
 class KStar(Classifier):
     """`blend` is the percentage of the other rows that count beside the nearest, by feature."""
 
+    KEEPS_ROWS = True
     _parameter_constraints: ClassVar = {"blend": [Interval(Real, 0, 100, closed="both")]}
 
     def __init__(self, blend: float = 20.0) -> None:

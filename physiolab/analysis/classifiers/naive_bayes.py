@@ -23,6 +23,10 @@ class NaiveBayes(Classifier):
     def __init__(self, kernel: bool = False, discretise: bool = False) -> None:
         self.kernel, self.discretise = kernel, discretise
 
+    @property
+    def keeps_rows(self) -> bool:
+        return self.kernel
+
     def check_options(self) -> None:
         super().check_options()
         if self.kernel and self.discretise:

@@ -15,6 +15,7 @@ _ROWS_AT_ONCE = 256
 class IBk(Classifier):
     """Euclidean distance on features scaled to their range. Ties for the last place all vote."""
 
+    KEEPS_ROWS = True
     _parameter_constraints: ClassVar = {
         "neighbours": whole(1, 1_000_000),
         "weighting": [StrOptions({"equal", "inverse", "similarity"})],

@@ -22,6 +22,7 @@ _ITERATIONS_A_PAIR, _MOST_ITERATIONS = 20, 10_000_000
 class Svm(Classifier):
     """Features are not scaled, and the probabilities are 0 and 1."""
 
+    KEEPS_ROWS = True
     _parameter_constraints: ClassVar = {"kernel": [StrOptions(set(_KERNELS))], "cost": POSITIVE}
 
     def __init__(self, kernel: str = "radial", cost: float = 1.0) -> None:

@@ -29,6 +29,19 @@ class Palette(Protocol):
 
 
 @dataclass(frozen=True)
+class _Paper:
+    card: str = "#ffffff"
+    line: str = "#d3d8e0"
+    text: str = "#1b1f27"
+    muted: str = "#5b6472"
+    series: tuple[str, ...] = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#c98a00", "#3f9fd8")
+
+
+PAPER = _Paper()
+"""For print. The series are Okabe and Ito's, which colour-blind readers can tell apart."""
+
+
+@dataclass(frozen=True)
 class _Axis:
     ticks: Array
     place: Callable[[float], float]

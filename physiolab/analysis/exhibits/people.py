@@ -1,26 +1,16 @@
-"""Scores by person and by task, and the ratings: what the study's design shows."""
+"""Scores by person and by task."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from physiolab.analysis.exhibits.comparison import by_person
 from physiolab.analysis.exhibits.exhibit import Cell, Exhibit
+from physiolab.analysis.exhibits.responses import response_exhibits
 from physiolab.analysis.exhibits.search import Examined
 from physiolab.analysis.metrics import by_group
-from physiolab.store.segments import Segment
 
 _RESAMPLES = 2000
-_LEVELS = "low medium high"
-_MEASURES = {
-    "found": "Found (%)",
-    "false_alarms": "False alarms",
-    "seconds": "Time (s)",
-    "d_prime": "d′",
-    "mean_reaction": "Reaction (s)",
-    "tlx_raw": "Raw TLX",
-}
 
 
 def people_exhibits(examined: Examined) -> Iterator[Exhibit]:
@@ -39,8 +29,7 @@ def people_exhibits(examined: Examined) -> Iterator[Exhibit]:
         yield from _test_group(examined)
     if main.dataset.origins:
         yield _tasks(examined)
-    yield from _ratings(main.dataset.segments)
-    yield from _performance(main.dataset.segments)
+    yield from response_exhibits(main.dataset.segments)
 
 
 def _test_group(examined: Examined) -> Iterator[Exhibit]:
@@ -90,44 +79,3 @@ def _tasks(examined: Examined) -> Exhibit:
             for task in sorted({task for column in columns for task in column})
         ],
     )
-
-
-def _ratings(segments: Sequence[Segment]) -> Iterator[Exhibit]:
-    counts = Counter((s.name, s.answer.value) for s in segments if s.answer)
-    answers = dict(sorted({s.answer.value: s.answer.text for s in segments if s.answer}.items()))
-    if counts:
-        yield Exhibit(
-            title="Ratings by stimulus",
-            columns=["Stimulus", *(f"{value} {text}" for value, text in answers.items())],
-            rows=[
-                [stimulus, *(counts[stimulus, value] for value in answers)]
-                for stimulus in sorted({stimulus for stimulus, _ in counts})
-            ],
-            chart="bars",
-            axis="Answers",
-        )
-
-
-def _performance(segments: Sequence[Segment]) -> Iterator[Exhibit]:
-    """Whether the tasks were as hard as they were meant to be."""
-    blocks = defaultdict(list)
-    for segment in (segment for segment in segments if segment.scores):
-        own = segment.scores
-        found = {"found": 100 * own["hits"] / own["targets"]} if own.get("targets") else {}
-        blocks[segment.name, segment.level or ""].append(own | found)
-
-    def mean(group: list[dict[str, float]], key: str) -> float:
-        return float(np.mean([own[key] for own in group if key in own] or [np.nan]))
-
-    if blocks:
-        yield Exhibit(
-            title="Performance and workload",
-            columns=["Task", "Level", "Blocks", *_MEASURES.values()],
-            rows=[
-                [*block, len(group), *(mean(group, key) for key in _MEASURES)]
-                for block, group in sorted(
-                    blocks.items(), key=lambda b: (b[0][0], _LEVELS.find(b[0][1]))
-                )
-            ],
-            note="Means over the blocks.",
-        )

@@ -98,7 +98,7 @@ def _tune(
         from physiolab.analysis.search.bayes import search_xgboost
 
         trials = search_xgboost(problem.columns(columns), recipe.search, recipe.seed, work)
-        options = next(trial.options for trial in trials if trial.chosen)
+        options = next(t.options for t in trials if t.chosen) | {"bins": recipe.search.bins}
         return Candidate(Classifier(name=entrant.name, options=options), columns, trials=trials)
     if not scored:
         return Candidate(entrant, columns)

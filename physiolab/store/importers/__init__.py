@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from physiolab.errors import PhysiolabError
-from physiolab.store.importers.cogload import is_cogload, read_cogload
-from physiolab.store.importers.empatica import is_empatica, read_empatica
-from physiolab.store.importers.muselsl import is_muselsl, read_muselsl
+from physiolab.store.importers import cogload, edf, empatica, mind_monitor, muselsl, xdf
+from physiolab.store.importers.any_table import Layout, read_any_table
 from physiolab.store.importers.recording import Recording
 from physiolab.store.tables import has_header
 
 TABLES = (".csv", ".tsv", ".txt")
-SEARCHED = (".csv", ".zip")
+SEARCHED = (".csv", ".tsv", ".zip", ".xdf", ".edf", ".bdf")
 """The endings that are looked for in a folder."""
 
 
@@ -30,23 +29,35 @@ def _table_with(is_header: Callable[[list[str]], bool]) -> Callable[[Path], bool
 
 
 FORMATS = (
-    Format("Empatica E4", is_empatica, read_empatica),
-    Format("muselsl", _table_with(is_muselsl), read_muselsl),
-    Format("CogLoad", _table_with(is_cogload), read_cogload),
+    Format("Empatica E4", empatica.is_empatica, empatica.read_empatica),
+    Format("XDF", xdf.is_xdf, xdf.read_any_xdf),
+    Format("EDF", edf.is_edf, edf.read_edf),
+    Format("Mind Monitor", mind_monitor.is_zipped_table, mind_monitor.read_zipped),
+    Format("muselsl", _table_with(muselsl.is_muselsl), muselsl.read_muselsl),
+    Format(
+        "Mind Monitor", _table_with(mind_monitor.is_mind_monitor), mind_monitor.read_mind_monitor
+    ),
+    Format("CogLoad", _table_with(cogload.is_cogload), cogload.read_cogload),
 )
 
 
-def read_recording(path: Path) -> tuple[str, Recording]:
-    """With the name of its format."""
+def format_of(path: Path) -> Format | None:
+    return next((known for known in FORMATS if known.recognises(path)), None)
+
+
+def read_recording(path: Path, layout: Layout | None = None) -> tuple[str, Recording]:
+    """With the name of its format. `layout` describes a table that is in none."""
     path.stat()
+    table = path.suffix.lower() in TABLES
     try:
-        for known in FORMATS:
-            if known.recognises(path):
-                return known.name, known.read(path)
-    except (zipfile.BadZipFile, zlib.error, EOFError):
-        raise PhysiolabError(f"{path.name} is a damaged ZIP file. Copy it again.") from None
-    hint = " A table needs a header line with that format's columns." * (
-        path.suffix.lower() in TABLES
-    )
-    formats = ", ".join(known.name for known in FORMATS)
+        if known := format_of(path):
+            return known.name, known.read(path)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError):
+        raise PhysiolabError(
+            f"{path.name} is a damaged or locked ZIP file. Unpack it first."
+        ) from None
+    if layout and table:
+        return "table", read_any_table(path, layout)
+    hint = " Say which column is what, as in --column t=time:s --column EDA=gsr." * table
+    formats = ", ".join(dict.fromkeys(known.name for known in FORMATS))
     raise PhysiolabError(f"{path.name} is in no format that can be imported ({formats}).{hint}")

@@ -39,7 +39,7 @@ def read_cogload(path: Path) -> Recording:
         table.require("user_id", codes == codes[0], "but a file must hold one person. Split it")
         code = table.text("user_id")[0]
     signals = [
-        Signal(stream, times, np.column_stack([table.numbers(column) for column in columns]))
+        Signal(stream, times, table.matrix(columns))
         for columns, stream in _STREAMS.items()
         if set(columns) <= set(table.spelling)
     ]

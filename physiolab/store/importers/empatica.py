@@ -94,7 +94,11 @@ def _numbers(content: bytes) -> Array:
 def _signal(part: str, rows: Array) -> Signal:
     stream = _STREAMS[part]
     if part == "tags":
-        return Signal(stream, np.sort(rows[:, 0]), np.full((len(rows), 1), "pressed", object))
+        return Signal(
+            stream,
+            np.sort(rows[:, 0]),
+            np.array([[f"tag {n + 1}"] for n in range(len(rows))], object),
+        )
     stream = replace(stream, format="double64")
     if len(rows) < 2:
         return Signal(stream, np.empty(0), np.empty((0, len(stream.channels))))

@@ -1,9 +1,14 @@
 """What a reader makes of a file."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from physiolab.signals import Signal
+import numpy as np
+
+from physiolab.signals import Array, Kind, Signal, Stream
+from physiolab.store.events import Ending
+from physiolab.store.tables import Table
 
 
 @dataclass(frozen=True)
@@ -14,6 +19,7 @@ class Stretch:
     condition: str
     task: str | None = None
     level: str | None = None
+    ending: Ending = "finished"
 
 
 @dataclass(frozen=True)
@@ -26,3 +32,14 @@ class Recording:
     """Where the file says what was going on."""
     recipe: str | None = None
     """The one that suits its signals."""
+    about: Mapping[str, Any] = field(default_factory=dict)
+    """What an export of physiolab's own says of its session."""
+
+
+def marker_signal(table: Table, column: str, times: Array) -> Signal:
+    """The cells that are neither empty nor 0."""
+    cells = table.frame[column]
+    marked = np.flatnonzero(cells.notna().to_numpy() & (cells != 0).to_numpy())
+    texts = cells.iloc[marked].astype(str).str.strip().str.removesuffix(".0").to_numpy(object)
+    stream, kept = Stream(column.title(), Kind.MARKERS, ("marker",), format="string"), texts != "0"
+    return Signal(stream, times[marked[kept]], texts[kept, None])

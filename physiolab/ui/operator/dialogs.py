@@ -4,7 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QWidget,
+)
 
 from physiolab.ui.operator.widgets import Part, button, column
 
@@ -27,6 +34,12 @@ class Dialog(QDialog):
         self.setLayout(layout := column(*parts, buttons, spacing=12))
         layout.setContentsMargins(18, 18, 18, 18)
         self.open()
+
+    def require(self, field: QLineEdit, acceptable: Callable[[str], bool]) -> None:
+        """It cannot be confirmed until the field's text is."""
+        field.textChanged.connect(lambda text: self.confirm.setEnabled(acceptable(text)))
+        self.confirm.setEnabled(acceptable(field.text()))
+        field.setFocus()
 
 
 def message(

@@ -7,13 +7,13 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QStackedWidget, QWidget
 
-from physiolab.analysis.exhibits.drawing import draw, least_height
+from physiolab.analysis.exhibits.drawing import PAPER, draw, least_height
 from physiolab.analysis.exhibits.exhibit import Exhibit
 from physiolab.errors import PhysiolabError, explain
 from physiolab.store.files import replace_whole
 from physiolab.store.spreadsheet import csv_bytes
 from physiolab.ui.operator.dialogs import choose_files, message
-from physiolab.ui.operator.theme import LIGHT, colours
+from physiolab.ui.operator.theme import colours
 from physiolab.ui.operator.widgets import Card, Table, button, heading, row, say, scrolling
 from physiolab.ui.text import label
 
@@ -109,7 +109,7 @@ def save_exhibit(exhibit: Exhibit, path: Path) -> None:
     if ending == ".csv":
         replace_whole(path, csv_bytes([exhibit.columns, *exhibit.rows]))
         return
-    svg = draw(exhibit, _SAVED_WIDTH, max(_SAVED_HEIGHT, least_height(exhibit)), LIGHT).encode()
+    svg = draw(exhibit, _SAVED_WIDTH, max(_SAVED_HEIGHT, least_height(exhibit)), PAPER).encode()
     if ending == ".svg":
         replace_whole(path, svg)
         return

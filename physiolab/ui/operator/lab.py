@@ -30,12 +30,16 @@ class Lab(QObject):
     run_changed = Signal()
     """A session has started, finished or been put away."""
     problem = Signal(str)
+    withdrawing = Signal()
+    """Whatever holds a participant's data in memory should let go of it."""
 
     def __init__(self, study: Study, launch: Launcher, devices: Iterable[DeviceSpec] = ()) -> None:
         super().__init__()
         self.study, self.settings, self.listing = study, study.settings(), study.listing()
         self.experiment: Experiment | None = None
         self.start_problems: list[str] = []
+        self.design_problem = ""
+        """Why the latest change to the study's protocol is not saved."""
         self._launch = launch
         surroundings = Surroundings(real_clock, self.settings.lab_network)
         self.sensors = Sensors(surroundings, self.settings.publish_markers)

@@ -94,6 +94,7 @@ class LiveTab(QWidget):
         lab.ticked.connect(self._show_state)
         lab.ticked.connect(self._show_details)
         lab.sessions_changed.connect(self._list)
+        lab.withdrawing.connect(self.release)
         lab.models_changed.connect(self._models_changed)
         self._list()
 
@@ -165,7 +166,7 @@ class LiveTab(QWidget):
                 self,
                 "Replay a recording",
                 lambda paths: self.replay(paths[0]),
-                kinds="Recordings (*.csv *.xdf *.zip)",
+                kinds="Recordings (*.csv *.xdf *.zip *.edf)",
             )
         self._start()
 

@@ -20,7 +20,6 @@ from physiolab.analysis.classifiers import CATALOGUE
 from physiolab.analysis.extraction import FEATURE_SETS
 from physiolab.analysis.recipe import Recipe, load_recipe, shipped_recipes
 from physiolab.errors import PhysiolabError, explain
-from physiolab.store.events import Onset
 from physiolab.store.session import Session
 from physiolab.ui.operator.dialogs import choose_files
 from physiolab.ui.operator.widgets import column, combo, form
@@ -155,8 +154,7 @@ class RecipeForm(QWidget):
     def fit_study(self, sessions: Sequence[Session]) -> None:
         """Steers the choices to what the study has: an import may have no ratings, or no GSR."""
         self._sessions, listed = sessions, {item.text() for item in self._items()}
-        onsets = (e for session in sessions for e in session.events if isinstance(e, Onset))
-        for name in sorted({e.condition for e in onsets if e.condition} - listed):
+        for name in sorted({name for session in sessions for name in session.conditions} - listed):
             self._tick(QListWidgetItem(name, self.conditions))
         if sessions and not any(session.header.labels.classes for session in sessions):
             self.classes.setCurrentIndex(1)

@@ -1,141 +1,136 @@
-"""One stored session: its signals over time, its segments and its streams."""
+"""One stored session: its timeline, its segments, and what has been excluded."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent
 
 from physiolab.experiment.verdicts import SegmentVerdict, session_verdicts
-from physiolab.signals import Array, Kind, Signal
-from physiolab.signals.units import microvolts_per_unit
 from physiolab.store.events import Start
 from physiolab.store.session import Session
-from physiolab.store.summary import SessionSummary, describe_scores, summarise
+from physiolab.store.summary import SessionSummary, StreamSummary, describe_scores, summarise
 from physiolab.ui.operator.background import Background
-from physiolab.ui.operator.plots.plot import Plot
-from physiolab.ui.operator.plots.series import comfortable_range, slow_curve
-from physiolab.ui.operator.plots.traces import Traces
-from physiolab.ui.operator.widgets import Card, Part, Table, minutes, row, say
+from physiolab.ui.operator.plots.lanes import Lane, lanes_of, poor_stretches
+from physiolab.ui.operator.plots.timeline import Poor, Timeline
+from physiolab.ui.operator.widgets import Card, Cell, Part, Table, row, say
 from physiolab.ui.text import label
 
-_REACH_MICROVOLTS = 150.0
+_HELP = "Drag to select; wheel to zoom; right-drag to move. Red is a gap, amber poor contact."
+_EXTRAS = 3
 
 
 @dataclass(frozen=True)
 class Opened:
     session: Session
     summary: SessionSummary
-    verdicts: list[SegmentVerdict]
-    eeg: Signal | None
-    gsr: tuple[Array, Array] | None
+    lanes: list[Lane]
 
 
-def _open(path: Path) -> Opened:
+def open_session(path: Path) -> Opened:
     session = Session(path)
-    first = {signal.stream.kind: signal for signal in reversed(session.signals) if len(signal)}
-    gsr = slow_curve(first[Kind.GSR]) if Kind.GSR in first else None
-    return Opened(session, summarise(session), session_verdicts(session), first.get(Kind.EEG), gsr)
+    return Opened(session, summarise(session), lanes_of(session))
 
 
 class SessionView(Card):
     def __init__(self, *actions: Part) -> None:
         self.opened: Opened | None = None
+        self._verdicts: list[SegmentVerdict] = []
         self.title, self.caveat = label(role="title"), label(role="caveat")
-        self.facts = label(role="muted", wrap=True)
-        self.traces = Traces("Time (s)")
-        self.gsr = Plot("Time (s)", "GSR (µS)")
-        self._scale = label(f"EEG, ±{_REACH_MICROVOLTS:.0f} µV a channel", "muted")
-        self.segments = Table("Segment", "Length", "Rating or score", "Label", "Verdict")
+        self.facts, self.timeline = label(role="muted", wrap=True), Timeline()
+        self.excluded = label(role="warning", wrap=True)
+        self.segments = Table(
+            "Segment", "Length", "Rating or score", "Label", "Verdict", selectable=True
+        )
         self.segments.setFixedHeight(136)
         super().__init__(
             row(self.title, self.caveat, None, *actions),
             self.facts,
-            self._scale,
-            (self.traces, 3),
-            (self.gsr, 2),
+            self.excluded,
+            (self.timeline, 1),
+            label(_HELP, "muted", wrap=True),
             self.segments,
         )
-        self._loading = Background(self)
-        self._redraw = QTimer(self, singleShot=True, interval=0)
-        self._redraw.timeout.connect(self._draw)
-        self.traces.getViewBox().sigResized.connect(lambda: self._redraw.start())
+        self._loading, self._judging = Background(self), Background(self)
+        self.segments.itemActivated.connect(self._zoom_to_segment)
 
     def show_session(self, session: Session) -> None:
+        header = session.header
         self.title.setText(session.participant)
-        provenance = session.header.provenance
-        say(self.caveat, "" if provenance == "real" else provenance.capitalize())
-        self._loading.run(lambda: _open(session.path), self._show, self._failed)
+        marks = [header.provenance] * (header.provenance != "real") + ["pilot"] * header.pilot
+        say(self.caveat, ", ".join(marks).capitalize())
+        if self.opened and self.opened.session.path != session.path:
+            # So that nothing is decided about one session while another is still on show.
+            self.opened = None
+            self.segments.clearSelection()
+        self._judging.cancel()
+        self._loading.run(lambda: open_session(session.path), self._show, self._failed)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and getattr(self, "opened", None):
-            self._redraw.start()
+            self._list_segments()
         super().changeEvent(event)
 
     def _failed(self, text: str) -> None:
         self.opened = None
         say(self.facts, text, "bad")
         self.segments.show_rows([])
-        for part in (self._scale, self.traces, self.gsr):
-            part.hide()
+        self.timeline.hide()
 
     def _show(self, opened: Opened) -> None:
-        self.opened, session = opened, opened.session
-        lines = [
-            f"{s.name}: {s.samples:,} samples"
-            + (f" at {s.rate:.0f} Hz" if s.rate else "")
-            + (
-                f", {s.gaps} gap{'s' * (s.gaps > 1)} ({s.gap_seconds:.1f} s)"
-                if s.gaps
-                else ", no gaps" * bool(s.rate)
-            )
-            for s in opened.summary.streams
-        ]
+        self.opened, self._verdicts, session = opened, [], opened.session
+        about = [str(fact) for _, fact in session.demographics if fact]
+        about += [f"protocol version {session.header.version}"] * bool(session.header.version)
+        about += [f"recorded as {session.codes[0]}"] * (session.codes[0] != session.participant)
         extras = [
             f"Started despite “{o.found}” Reason: {o.reason}"
             for e in session.events
             if isinstance(e, Start)
             for o in e.overrides
         ]
-        extras += [f"Note at {minutes(note.t)}: {note.text}" for note in session.notes]
-        more = [f"… and {len(extras) - 4} more in the session's folder."] if len(extras) > 4 else []
-        say(self.facts, "\n".join([" · ".join(lines), *extras[:4], *more]), "muted")
-        self._draw()
-
-    def _draw(self) -> None:
-        if not (opened := self.opened):
-            return
-        self.segments.show_rows(
-            [
-                [
-                    ", ".join(filter(None, (v.segment.name, v.segment.level)))
-                    + f" (exposure {v.segment.exposure})" * (v.segment.exposure > 1),
-                    f"{v.segment.seconds:.1f} s",
-                    f"{v.segment.answer.value} {v.segment.answer.text}"
-                    if v.segment.answer
-                    else describe_scores(v.segment.scores),
-                    v.label or "",
-                    (f"✓ {v.text}", "good") if v.usable else (f"× {v.text}", "bad"),
-                ]
-                for v in opened.verdicts
-            ]
+        streams = " · ".join([*map(_describe, opened.summary.streams), *about])
+        say(self.facts, "\n".join([streams, *extras[:_EXTRAS]]), "muted")
+        excluded = [f"{e.scope} ({e.reason})" for e in session.exclusions]
+        more = ", …" * (len(excluded) > _EXTRAS)
+        say(self.excluded, f"Excluded: {', '.join(excluded[:_EXTRAS])}{more}" * bool(excluded))
+        self.timeline.show()
+        self.timeline.show_session(session, opened.lanes)
+        self._list_segments()
+        self._judging.run(
+            lambda: (
+                session_verdicts(session),
+                [poor_stretches(lane.source) for lane in opened.lanes],
+            ),
+            self._judged,
+            lambda text: say(self.facts, text, "bad"),
         )
-        end = max(opened.session.seconds, 1.0)
-        marks = [(s.start, s.condition) for s in opened.session.segments]
-        self._scale.setVisible(opened.eeg is not None)
-        self.traces.setVisible(opened.eeg is not None)
-        self.gsr.setVisible(opened.gsr is not None)
-        if opened.eeg:
-            self.traces.show_signal(
-                opened.eeg,
-                0.0,
-                end,
-                0.0,
-                _REACH_MICROVOLTS / microvolts_per_unit(opened.eeg.stream),
+
+    def _judged(self, found: tuple[list[SegmentVerdict], list[Poor]]) -> None:
+        self._verdicts, self.timeline.poor = found
+        self.timeline.update()
+        self._list_segments()
+
+    def _list_segments(self) -> None:
+        assert self.opened
+        session, rows = self.opened.session, list[list[Cell]]()
+        verdicts: list[Cell] = [
+            (f"✓ {v.text}", "good") if v.usable else (f"× {v.text}", "bad") for v in self._verdicts
+        ] or [("…", "muted")] * len(session.segments)
+        for s, verdict in zip(session.segments, verdicts, strict=True):
+            name = ", ".join(filter(None, (s.name, s.level))) + f" (exposure {s.exposure})" * (
+                s.exposure > 1
             )
-            self.traces.show_marks(marks)
-        if opened.gsr:
-            self.gsr.show_curves([opened.gsr])
-            self.gsr.setRange(
-                xRange=(0, end), yRange=comfortable_range(opened.gsr[1], 1.0), padding=0
+            answer = f"{s.answer.value} {s.answer.text}" if s.answer else describe_scores(s.scores)
+            rows.append([name, f"{s.seconds:.1f} s", answer, session.label(s) or "", verdict])
+        self.segments.show_rows(rows)
+
+    def _zoom_to_segment(self) -> None:
+        if self.opened and (number := self.segments.chosen) is not None:
+            segment = self.opened.session.segments[number]
+            self.timeline.look_at(
+                segment.start - segment.seconds / 20, segment.end + segment.seconds / 20
             )
-            self.gsr.show_marks([(time, "" if opened.eeg else name) for time, name in marks])
+
+
+def _describe(s: StreamSummary) -> str:
+    gaps = f", {s.gaps} gap{'s' * (s.gaps > 1)} ({s.gap_seconds:.1f} s)" * bool(s.gaps)
+    return f"{s.name}: {f'{s.rate:.3g} Hz' if 0 < s.rate < 999 else f'{s.samples:,} samples'}{gaps}"

@@ -1,25 +1,24 @@
-"""The study's sessions: looking at them, importing, exporting and resuming."""
+"""The study's sessions: looking at them, curating, importing, exporting and resuming."""
 
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QStackedWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
-from physiolab.store.export import export_study
+from physiolab.store.exporters import EXPORTS
 from physiolab.store.session import Session
-from physiolab.ui.operator.background import Background
-from physiolab.ui.operator.dialogs import Dialog, choose_files, choose_folder, message
+from physiolab.ui.operator import curation_dialogs as ask
 from physiolab.ui.operator.lab import Lab
 from physiolab.ui.operator.session_view import SessionView
+from physiolab.ui.operator.transfers import Transfers
 from physiolab.ui.operator.widgets import (
     Card,
     Cell,
     EmptyState,
     Table,
     button,
-    form,
     heading,
     holder,
     row,
@@ -28,82 +27,58 @@ from physiolab.ui.operator.widgets import (
 from physiolab.ui.text import label
 
 _COLOURS = {"complete": "text", "recording": "accent", "interrupted": "bad"}
-_LISTED = 12
 
 
 class SessionsTab(QStackedWidget):
     run_wanted = Signal(object)
     """With the session to resume, or None for a new one."""
 
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: Lab, transfers: Transfers) -> None:
         super().__init__()
         self._lab, self._sessions = lab, lab.listing.sessions
+        self._shown: Session | None = None
         self.table = Table("Participant", "Recorded", "Status", selectable=True)
         self.resume_button = button("Re&sume", lambda: self.run_wanted.emit(self.chosen), "main")
-        self.view = SessionView(self.resume_button)
+        self.exclude_button = button("E&xclude…", self._exclude)
+        self.include_button = button("Inc&lude…", lambda: self._about(ask.ask_restoration))
+        self.correct_button = button("C&orrect…", lambda: self._about(ask.ask_correction))
+        self.withdraw_button = button("&Withdraw…", self._withdraw, "danger")
+        curating = (
+            self.exclude_button,
+            self.include_button,
+            self.correct_button,
+            self.withdraw_button,
+        )
+        self.view = SessionView(self.resume_button, *curating)
         self.people, self.note = label(role="muted"), label(role="bad", wrap=True)
-        self._transfer = Background(self)
-        self._buttons = [
-            button("&Import…", self._ask_files),
-            button("&Export as XDF…", self._ask_folder),
-        ]
+        self._transfer, self.export_button = transfers, button("&Export", role="menu")
+        self.export_button.setMenu(menu := QMenu(self.export_button))
+        for kind, words in EXPORTS.items():
+            menu.addAction(f"{words}…", partial(transfers.ask_export, kind))
+        self._buttons = [self._import_button(), self.export_button]
         side = Card(
             row(heading("Sessions"), None, self.people),
             (self.table, 1),
             self.note,
             row(*self._buttons, None),
         )
-        side.setFixedWidth(440)
+        side.setFixedWidth(420)
         self._empty = EmptyState(
             "No sessions yet",
-            "Run a participant, or import recordings from muselsl.",
+            "Run a participant, or import recordings. You can drop files or folders here.",
             button("Run a participant", lambda: self.run_wanted.emit(None), "main"),
-            button("&Import…", self._ask_files),
+            self._import_button(),
         )
         self.addWidget(Card(self._empty))
         self.addWidget(holder(row(side, (self.view, 1), spacing=12)))
         self.table.itemSelectionChanged.connect(self._show_chosen)
         lab.sessions_changed.connect(self._list)
+        transfers.changed.connect(self._list)
 
     @property
     def chosen(self) -> Session | None:
         index = self.table.chosen
         return None if index is None else self._sessions[index]
-
-    def import_recordings(
-        self,
-        paths: list[Path],
-        pattern: str = "",
-        participant: str = "",
-        condition: str = "",
-        segments: str = "",
-    ) -> None:
-        def work() -> list[str]:
-            # Late, because importers need pandas and the window should open at once.
-            from physiolab.store.importing import Naming, import_files
-
-            naming = Naming(
-                participant or None,
-                condition or None,
-                pattern or None,
-                Path(segments) if segments else None,
-            )
-            results = list(import_files(self._lab.study, paths, naming))
-            imported = sum(result.session is not None for result in results)
-            return [
-                f"Imported {imported} of {len(results)} files.",
-                *(r.problem for r in results if r.problem),
-            ]
-
-        self._start("Import", work)
-
-    def export(self, folder: Path) -> None:
-        def work() -> list[str]:
-            results = list(export_study(self._lab.study, folder))
-            problems = [result for result in results if isinstance(result, str)]
-            return [f"Wrote {len(results) - len(problems)} files to {folder}.", *problems]
-
-        self._start("Export", work)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._list()
@@ -112,15 +87,6 @@ class SessionsTab(QStackedWidget):
         if event.type() == QEvent.Type.StyleChange and self.isVisible():
             self._list()
         super().changeEvent(event)
-
-    def _start(self, title: str, work: Callable[[], list[str]]) -> None:
-        def report(lines: list[str]) -> None:
-            more = [f"… and {len(lines) - _LISTED} more."] if len(lines) > _LISTED else []
-            self._lab.reload_sessions()
-            message(self, title, "\n\n".join([*lines[:_LISTED], *more]))
-
-        self._transfer.run(work, report, lambda text: report([text]))
-        self._list()
 
     def _list(self) -> None:
         if not self.isVisible():
@@ -150,50 +116,42 @@ class SessionsTab(QStackedWidget):
         self.resume_button.setVisible(
             bool(session and session.status == "interrupted" and not self._lab.running)
         )
-        if session:
+        self.include_button.setVisible(bool(session and session.exclusions))
+        for control in (self.exclude_button, self.correct_button, self.withdraw_button):
+            control.setVisible(session is not None)
+        if session and session is not self._shown:
             self.view.show_session(session)
+        self._shown = session
 
-    def _ask_folder(self) -> None:
-        choose_folder(self, "Export to", self.export)
+    def _import_button(self) -> QPushButton:
+        (control := button("&Import", role="menu")).setMenu(menu := QMenu(control))
+        menu.addAction("Files…", self._transfer.ask_import)
+        menu.addAction("A folder…", self._transfer.ask_import_folder)
+        return control
 
-    def _ask_files(self) -> None:
-        choose_files(
-            self,
-            "Import recordings",
-            self.ask_naming,
-            QFileDialog.FileMode.ExistingFiles,
-            "muselsl recordings (*.csv);;All files (*)",
+    def _about(self, dialog: Callable[[QWidget, Lab, Session], object]) -> None:
+        if session := self.chosen:
+            dialog(self, self._lab, session)
+
+    def _exclude(self) -> None:
+        view, number = self.view, self.view.segments.chosen
+        span = view.timeline.selection if view.opened else None
+        segment = (
+            view.opened.session.segments[number] if view.opened and number is not None else None
         )
+        self._about(partial(ask.ask_exclusion, span=span, segment=segment))
 
-    def ask_naming(self, paths: list[Path]) -> Dialog:
-        pattern = QLineEdit(
-            "{participant}-{condition}-*" if all(p.stem.count("-") > 1 for p in paths) else ""
-        )
-        pattern.setPlaceholderText("{participant}-{condition}-*")
-        fields = (pattern, QLineEdit(), QLineEdit(), QLineEdit(placeholderText="Optional CSV file"))
-        titles = ("File name &pattern", "P&articipant", "&Condition", "&Segments")
-        advice = (
-            f"Say whose recordings these are: by a pattern for names such as {paths[0].name}, or "
-            "by one participant and condition for all."
-        )
-
-        def start() -> None:
-            self.import_recordings(paths, *(field.text().strip() for field in fields))
-
-        title = f"Import {len(paths)} file{'s' * (len(paths) > 1)}"
-        return Dialog(
-            self,
-            title,
-            "Import",
-            start,
-            label(advice, wrap=True),
-            form(*zip(titles, fields, strict=True)),
-        )
+    def _withdraw(self) -> None:
+        if session := self.chosen:
+            code = session.participant
+            ask.ask_withdrawal(self, self._lab, code, partial(self._transfer.withdraw, code))
 
 
 def _row(session: Session) -> list[Cell]:
     header = session.header
     status = "imported" if header.source else session.status
-    marked = status if header.provenance == "real" else f"{status}, {header.provenance}"
-    when = f"{header.started.astimezone():%Y-%m-%d %H:%M}"
+    marks = [header.provenance] * (header.provenance != "real") + ["pilot"] * header.pilot
+    marks += ["excluded"] * any(not exclusion.end for exclusion in session.exclusions)
+    marked = ", ".join([status, *marks, *[f"v{header.version}"] * bool(header.version)])
+    when = f"{header.started.astimezone():%Y-%m-%d}"
     return [session.participant, (when, "muted"), (marked, _COLOURS.get(session.status, "warning"))]

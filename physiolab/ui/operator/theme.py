@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from physiolab.analysis.exhibits.drawing import PAPER
+
 
 @dataclass(frozen=True)
 class Colours:
@@ -38,7 +40,7 @@ LIGHT = Colours(
     warning="#8f5b00",
     warning_fill="#fdf1d8",
     bad="#b93d00",
-    series=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#c98a00", "#3f9fd8"),
+    series=PAPER.series,
 )
 DARK = Colours(
     window="#16181d",

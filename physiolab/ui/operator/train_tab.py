@@ -1,13 +1,18 @@
 """Choosing a recipe, and training in the background."""
 
-import shutil
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QUrl, Signal
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QStackedWidget, QWidget
 
+from physiolab.analysis.assembly import build_dataset
 from physiolab.analysis.recipe import Recipe
+from physiolab.analysis.report import REPORT_FILE
 from physiolab.errors import PhysiolabError, explain
+from physiolab.store.copies import note_copy
+from physiolab.store.files import replace_whole
 from physiolab.training import (
     Request,
     Trained,
@@ -16,6 +21,7 @@ from physiolab.training import (
     saved_results,
     unfinished_recipe,
 )
+from physiolab.ui.operator.background import Background
 from physiolab.ui.operator.dialogs import choose_files, message
 from physiolab.ui.operator.lab import Lab
 from physiolab.ui.operator.recipe_form import RecipeForm
@@ -38,6 +44,9 @@ class TrainTab(QWidget):
         choices.setWidget(self.form)
         self.train_button = button("&Train", self.train, "main")
         self.cancel_button = button("&Cancel", self.cancel)
+        self.features_button = button("Features…", self._ask_features)
+        self.features_button.setToolTip("Save the features of these choices as CSV or ARFF")
+        self._saving = Background(self)
         self.resume_button = button("&Resume", self.resume)
         self.progress, self.note = QProgressBar(textVisible=False, maximum=100), label(wrap=True)
         side = Card(
@@ -45,10 +54,13 @@ class TrainTab(QWidget):
             (choices, 1),
             self.note,
             self.progress,
-            row((self.train_button, 1), self.resume_button, self.cancel_button),
+            row(
+                (self.train_button, 1), self.features_button, self.resume_button, self.cancel_button
+            ),
         )
         side.setFixedWidth(_SIDE_WIDTH)
         self.results = ResultsView(
+            button("Open the report", self._open_report),
             button("Save a c&opy…", self._ask_where),
             button("Use &live", lambda: self.live_wanted.emit(self.model)),
         )
@@ -69,9 +81,9 @@ class TrainTab(QWidget):
         lab.sessions_changed.connect(self._fit_study)
         self._suggested = ""
         say(self.note, "")
-        for model in lab.study.models()[:1]:
-            if results := saved_results(model):
-                self._show(Trained(results, model))
+        lab.models_changed.connect(self._show_latest)
+        lab.withdrawing.connect(self.cancel)
+        self._show_latest()
         self._fit_study()
         if unfinished := self._show_buttons():
             say(self.note, f"Training with {unfinished.name} was not finished.", "muted")
@@ -92,6 +104,51 @@ class TrainTab(QWidget):
             self.job = None
             say(self.note, "Cancelled.", "muted")
             self._show_buttons()
+
+    def save_features(self, path: Path) -> None:
+        study = self._lab.study
+
+        def write(recipe: Recipe) -> str:
+            # Late, because tables need pandas and the window should open at once.
+            from physiolab.analysis.feature_table import write_features
+
+            write_features(build_dataset(study, recipe), path)
+            note_copy(study, "feature table", path)
+            return f"Saved {path.name}."
+
+        tell = partial(say, self.note)
+        try:
+            self._saving.run(
+                partial(write, self.form.chosen()),
+                lambda t: tell(t, "muted"),
+                lambda t: tell(t, "bad"),
+            )
+            tell("Computing features…", "muted")
+        except (PhysiolabError, OSError) as error:
+            tell(explain(error), "bad")
+
+    def _ask_features(self) -> None:
+        mode, kinds = QFileDialog.FileMode.AnyFile, "Tables (*.csv *.arff)"
+        start = Path.home() / "features.csv"
+        choose_files(
+            self,
+            "Save as CSV or ARFF",
+            lambda paths: self.save_features(paths[0]),
+            mode,
+            kinds,
+            start,
+        )
+
+    def _open_report(self) -> None:
+        assert self.model
+        report = self.model.absolute().with_name(REPORT_FILE)
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(report)):
+            message(self, "Report", f"No browser could be started. The report is {report}.")
+
+    def _show_latest(self) -> None:
+        for model in [self.model] if self.model else self._lab.study.models()[:1]:
+            if (results := saved_results(model)) and results != self.results.results:
+                self._show(Trained(results, model))
 
     def _start(self, recipe: Recipe) -> None:
         cluster = self.form.cluster.text().strip() or None
@@ -135,6 +192,7 @@ class TrainTab(QWidget):
         self.resume_button.setVisible(unfinished is not None)
         self.train_button.setEnabled(self.job is None)
         self.cancel_button.setVisible(self.job is not None)
+        self.features_button.setVisible(self.job is None)
         self.progress.setVisible(self.job is not None)
         return unfinished
 
@@ -153,6 +211,7 @@ class TrainTab(QWidget):
     def save_copy(self, path: Path) -> None:
         assert self.model
         try:
-            shutil.copyfile(self.model, path)
+            replace_whole(path, self.model.read_bytes())
+            note_copy(self._lab.study, "model", path)
         except OSError as error:
             message(self, "The model cannot be saved", explain(error))

@@ -69,6 +69,10 @@ class OperatorWindow(QMainWindow):
                 "A session is running. If you quit, it is kept as interrupted and can be resumed."
             )
             message(self, "Quit physiolab", text, "Quit", self._quit)
+        elif self.workspace.transfers.busy and not self._may_close:
+            event.ignore()
+            text = "An import, export or backup is still running. If you quit, it is not finished."
+            message(self, "Quit physiolab", text, "Quit", self._quit)
         else:
             self.workspace.release()
 
@@ -81,6 +85,7 @@ class OperatorWindow(QMainWindow):
 
     def _open(self, study: Study, demo: bool) -> Workspace:
         workspace = Workspace(Lab(study, self._launcher, simulated_specs() if demo else ()), demo)
+        workspace.transfers.restored.connect(self.open_study, Qt.ConnectionType.QueuedConnection)
         self.setCentralWidget(workspace)
         self.setWindowTitle(f"{study.path.absolute()} – physiolab")
         if not demo:
@@ -97,6 +102,8 @@ class OperatorWindow(QMainWindow):
             QKeySequence.StandardKey.Open,
             lambda: choose_folder(self, title, self.open_study),
         )
+        file.addAction("&Back up the study…", lambda: self.workspace.transfers.ask_backup())
+        file.addAction("&Restore a backup…", lambda: self.workspace.transfers.ask_restore())
         file.addSeparator()
         file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
         view, themes = self.menuBar().addMenu("&View"), QActionGroup(self)

@@ -1,20 +1,23 @@
-"""An open study: the five tabs, under a header that shows the state of the sensors."""
+"""An open study: the tabs, under a header that shows the state of the sensors."""
 
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QFrame, QStackedWidget, QTabBar, QWidget
 
 from physiolab.experiment.preparation import provenance_of
 from physiolab.store.session import Session
+from physiolab.ui.operator.design.tab import DesignTab
 from physiolab.ui.operator.devices_tab import DevicesTab
 from physiolab.ui.operator.dialogs import message
 from physiolab.ui.operator.lab import Lab
 from physiolab.ui.operator.live_tab import LiveTab
+from physiolab.ui.operator.progress_tab import ProgressTab
 from physiolab.ui.operator.run.tab import RunTab
 from physiolab.ui.operator.sessions_tab import SessionsTab
 from physiolab.ui.operator.train_tab import TrainTab
+from physiolab.ui.operator.transfers import Transfers
 from physiolab.ui.operator.widgets import column, heading, row, say
 from physiolab.ui.text import label
 
@@ -26,14 +29,19 @@ class Workspace(QWidget):
         super().__init__()
         self.lab = lab
         lab.setParent(self)
-        self.devices, self.run, self.sessions = DevicesTab(lab), RunTab(lab, demo), SessionsTab(lab)
+        self.transfers, self.design = Transfers(self, lab), DesignTab(lab)
+        self.devices, self.run = DevicesTab(lab), RunTab(lab, demo)
+        self.sessions, self.progress = SessionsTab(lab, self.transfers), ProgressTab(lab)
+        self.setAcceptDrops(True)
         self.train, self.live = TrainTab(lab), LiveTab(lab)
         self.tabs, self._pages = QTabBar(expanding=False), QStackedWidget()
         self._pages.setContentsMargins(12, 12, 12, 12)
         pages = {
+            "Design": self.design,
             "Devices": self.devices,
             "Run": self.run,
             "Sessions": self.sessions,
+            "Progress": self.progress,
             "Train": self.train,
             "Live": self.live,
         }
@@ -65,13 +73,26 @@ class Workspace(QWidget):
         self.train.live_wanted.connect(self._watch)
         lab.problem.connect(lambda text: message(self, "physiolab", text))
         lab.ticked.connect(self._refresh)
-        self.go_to(self.run if lab.sensors.devices else self.devices)
+        fresh = not (
+            lab.listing.sessions or lab.settings.protocol or lab.study.protocol_path.exists()
+        )
+        self.go_to(self.run if lab.sensors.devices else self.design if fresh else self.devices)
         self._refresh()
 
     def go_to(self, page: QWidget) -> None:
         self.tabs.setCurrentIndex(self._pages.indexOf(page))
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        urls = event.mimeData().urls()
+        self.go_to(self.sessions)
+        self.transfers.offer_import([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+
     def release(self) -> None:
+        self.design.release()
         self.train.cancel()
         self.live.release()
         self.lab.close()

@@ -47,13 +47,15 @@ def column_ranges(signal: Signal, start: float, end: float, width: int) -> tuple
     return low, high
 
 
-def draw_lanes(low: Array, high: Array, reach: float, lane: int, colours: int) -> Array:
-    """Rows of colour numbers, 0 for none. Each channel is centred in a lane that spans ±`reach`."""
+def draw_lanes(
+    low: Array, high: Array, reach: float, lane: int, colours: int, centred: bool = True
+) -> Array:
+    """Rows of colour numbers, 0 for none. A channel's lane spans ±`reach` about its mean, or 0."""
     low, high = low.T, high.T
     missing = np.isnan(low)
     present = np.maximum((~missing).sum(axis=1, keepdims=True), 1)
     centre = np.where(missing, 0, low + high).sum(axis=1, keepdims=True) / (2 * present)
-    centre, scale = centre.astype(np.float32), np.float32(lane / (2 * reach))
+    centre, scale = centre.astype(np.float32) * centred, np.float32(lane / (2 * reach))
 
     def pixel(values: Array, absent: int) -> Array:
         rows = np.clip(lane / 2 - (values - centre) * scale, 0, lane - 1)

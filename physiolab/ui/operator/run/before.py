@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit
 
 from physiolab.analysis.recipe import Recipe, load_recipe
 from physiolab.errors import PhysiolabError, explain
@@ -14,10 +14,12 @@ from physiolab.experiment.checklist import Check, Level
 from physiolab.experiment.preparation import prepare, prepare_resume, provenance_of
 from physiolab.protocol.plan import file_hash, make_plan
 from physiolab.protocol.schema import Protocol, load_protocol, protocol_of, shipped_protocols
+from physiolab.store.curation import Demographics
 from physiolab.store.session import Session
 from physiolab.store.study import next_code, participant_number
 from physiolab.ui.operator.background import Background
-from physiolab.ui.operator.dialogs import choose_files, message
+from physiolab.ui.operator.curation_dialogs import DemographicsFields
+from physiolab.ui.operator.dialogs import Dialog, choose_files, message
 from physiolab.ui.operator.lab import Lab
 from physiolab.ui.operator.widgets import (
     Card,
@@ -42,7 +44,7 @@ _SIGNS = {
     Level.PENDING: ("…", "muted"),
     Level.FAILED: ("×", "bad"),
 }
-_OTHER = "Another protocol…"
+_OWN, _OTHER = "This study's own", "Another protocol…"
 
 
 class BeforePanel(Card):
@@ -54,7 +56,11 @@ class BeforePanel(Card):
         self._resuming: Session | None = None
         self.checks: list[Check] = []
         self.protocol = combo([*((name, name) for name in shipped_protocols()), (_OTHER, None)])
-        self.participant = QLineEdit(next_code(lab.listing.sessions), maxLength=64)
+        self.participant = QLineEdit(maxLength=64)
+        self.pilot, self._about = QCheckBox("Pi&lot run"), Demographics()
+        self.pilot.setToolTip("It is recorded, and stays out of every analysis")
+        self.about_button = button("&Age, sex…", self._ask_demographics)
+        self._offer_code()
         self.monitor = combo()
         self.reason = QLineEdit(placeholderText="Reason for starting anyway (stored)")
         self.reason.setAccessibleName("Reason for starting anyway")
@@ -75,6 +81,7 @@ class BeforePanel(Card):
         super().__init__(
             self._title,
             fields,
+            row(self.pilot, None, self.about_button),
             self._order,
             heading("Checklist"),
             (items, 1),
@@ -88,30 +95,56 @@ class BeforePanel(Card):
         self.protocol.activated.connect(self._protocol_chosen)
         for signal in (lab.ticked, self.participant.textChanged, self.reason.textChanged):
             signal.connect(self._refresh)
-        lab.sessions_changed.connect(
-            lambda: self.participant.setText(next_code(lab.listing.sessions))
-        )
+        lab.sessions_changed.connect(self._offer_code)
+        self.pilot.toggled.connect(self._offer_code)
 
     def use_protocol(self, name_or_path: str) -> None:
         self._offer_protocol(name_or_path)
-        self._lab.remember(protocol=name_or_path)
+        own = name_or_path == str(self._lab.study.protocol_path)
+        # Not by its path, since the study's folder may move.
+        self._lab.remember(protocol=None if own else name_or_path)
         self._load()
 
     def resume(self, session: Session | None) -> None:
         self._resuming = session
         self._title.setText(f"Resume {session.participant}" if session else "New session")
         self.start_button.setText("Re&sume session" if session else "&Start session")
-        self.participant.setText(
-            session.participant if session else next_code(self._lab.listing.sessions)
-        )
+        self._offer_code()
         self._cancel.setVisible(session is not None)
-        for field in (self.protocol, self.participant):
+        for field in (self.protocol, self.participant, self.pilot, self.about_button):
             field.setEnabled(session is None)
         self._load()
 
     def showEvent(self, event: QShowEvent) -> None:
         # Afresh each time, since files may have been edited or moved meanwhile.
+        if (own := self._lab.study.protocol_path).exists() and self.protocol.findText(_OWN) < 0:
+            self.protocol.insertItem(0, _OWN, str(own))
+            if not self._lab.settings.protocol:
+                self.protocol.setCurrentIndex(0)
         self._load()
+
+    def _offer_code(self) -> None:
+        lab, resumed = self._lab, self._resuming
+        following = next_code(lab.listing.sessions, lab.study.withdrawn(), self.pilot.isChecked())
+        self.participant.setText(resumed.participant if resumed else following)
+
+    def _ask_demographics(self) -> None:
+        fields = DemographicsFields(self._about)
+        advice = label(
+            "All are optional. They are stored once the participant consents.", wrap=True
+        )
+        Dialog(
+            self,
+            "About the participant",
+            "Keep",
+            lambda: self._set_about(fields.value),
+            advice,
+            form(*fields.rows),
+        )
+
+    def _set_about(self, about: Demographics) -> None:
+        self._about = about
+        self.about_button.setText(", ".join(str(fact) for _, fact in about if fact) or "&Age, sex…")
 
     def _offer_protocol(self, name_or_path: str) -> None:
         if self.protocol.findData(name_or_path) < 0:
@@ -174,6 +207,10 @@ class BeforePanel(Card):
                 replace(c, level=Level.NOTE) if c.level == Level.WARNING else c for c in setting
             ]
         checks += [*setting, self._folder]
+        if lab.design_problem and self.protocol.currentText() == _OWN:
+            checks.append(
+                Check("Design", Level.WARNING, "Its latest change is not saved. See Design.")
+            )
         if not self._resuming:
             checks.append(
                 checklist.check_participant(self.participant.text(), lab.listing.sessions)
@@ -220,7 +257,12 @@ class BeforePanel(Card):
         stimuli = [
             step.stimulus for step in make_plan(self._loaded[0].design, number) if step.stimulus
         ]
-        return f"Order: {', then '.join(stimuli)}." if 0 < len(stimuli) < 5 else ""
+        stimuli = list(dict.fromkeys(stimuli))
+        return (
+            f"Order: {(', then ' if len(stimuli) < 4 else ', ').join(stimuli)}."
+            if 0 < len(stimuli) < 10
+            else ""
+        )
 
     def _show_checks(self) -> None:
         while len(self._rows) < len(self.checks):
@@ -251,12 +293,22 @@ class BeforePanel(Card):
             if self._resuming:
                 setup = prepare_resume(lab.study, Session(self._resuming.path), devices, overrides)
             else:
-                setup = prepare(lab.study, protocol, self.participant.text(), devices, overrides)
+                code, pilot = self.participant.text(), self.pilot.isChecked()
+                setup = prepare(
+                    lab.study,
+                    protocol,
+                    code,
+                    devices,
+                    overrides,
+                    pilot=pilot,
+                    demographics=self._about,
+                )
         except (PhysiolabError, OSError) as error:
             message(self, "The session cannot start", explain(error))
             self._load()
             return
         self.reason.clear()
+        self._set_about(Demographics())
         lab.start(setup, self.monitor.currentData())
         if self._resuming:
             self.resume(None)

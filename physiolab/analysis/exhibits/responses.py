@@ -1,0 +1,65 @@
+"""Whether the stimuli and tasks worked: ratings, performance and workload."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from physiolab.analysis.exhibits.exhibit import Exhibit
+from physiolab.store.segments import Segment
+
+_LEVELS = "low medium high"
+_MEASURES = {
+    "found": "Found (%)",
+    "false_alarms": "False alarms",
+    "seconds": "Time (s)",
+    "d_prime": "d′",
+    "mean_reaction": "Reaction (s)",
+    "tlx_raw": "Raw TLX",
+}
+
+
+def response_exhibits(segments: Sequence[Segment]) -> Iterator[Exhibit]:
+    yield from _ratings(segments)
+    yield from _performance(segments)
+
+
+def _ratings(segments: Sequence[Segment]) -> Iterator[Exhibit]:
+    counts = Counter((s.name, s.answer.value) for s in segments if s.answer)
+    answers = dict(sorted({s.answer.value: s.answer.text for s in segments if s.answer}.items()))
+    if counts:
+        yield Exhibit(
+            title="Ratings by stimulus",
+            columns=["Stimulus", *(f"{value} {text}" for value, text in answers.items())],
+            rows=[
+                [stimulus, *(counts[stimulus, value] for value in answers)]
+                for stimulus in sorted({stimulus for stimulus, _ in counts})
+            ],
+            chart="bars",
+            axis="Answers",
+        )
+
+
+def _performance(segments: Sequence[Segment]) -> Iterator[Exhibit]:
+    """Whether the tasks were as hard as they were meant to be."""
+    blocks = defaultdict(list)
+    for segment in (segment for segment in segments if segment.scores):
+        own = segment.scores
+        found = {"found": 100 * own["hits"] / own["targets"]} if own.get("targets") else {}
+        blocks[segment.name, segment.level or ""].append(own | found)
+
+    def mean(group: list[dict[str, float]], key: str) -> float:
+        return float(np.mean([own[key] for own in group if key in own] or [np.nan]))
+
+    if blocks:
+        yield Exhibit(
+            title="Performance and workload",
+            columns=["Task", "Level", "Blocks", *_MEASURES.values()],
+            rows=[
+                [*block, len(group), *(mean(group, key) for key in _MEASURES)]
+                for block, group in sorted(
+                    blocks.items(), key=lambda b: (b[0][0], _LEVELS.find(b[0][1]))
+                )
+            ],
+            note="Means over the blocks.",
+        )

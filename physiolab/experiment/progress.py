@@ -1,0 +1,76 @@
+"""How a study stands: who is done and usable, and whether its design and stimuli are working."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from physiolab.analysis.assembly import why_not_analysed
+from physiolab.analysis.exhibits.exhibit import Cell, Exhibit
+from physiolab.analysis.exhibits.responses import response_exhibits
+from physiolab.errors import PhysiolabError
+from physiolab.experiment.verdicts import session_verdicts
+from physiolab.store.segments import Segment
+from physiolab.store.session import Session
+
+
+def study_progress(sessions: list[Session]) -> tuple[str, list[Exhibit]]:
+    """A headline, and the tables and figures. It reads every signal, so it takes a while."""
+    rows: list[list[Cell]] = []
+    segments: list[Segment] = []
+    usable, orders, labels = set[str](), Counter[str](), Counter[tuple[str, str]]()
+    for listed, reason in why_not_analysed(sessions).items():
+        session, good, count = Session(listed.path), [], 0
+        try:
+            verdicts = [] if reason else session_verdicts(session)
+        except PhysiolabError as error:
+            verdicts, reason = [], str(error)
+        if verdicts:
+            wanted = [v for v in verdicts if v.label or session.asks_about(v.segment)] or verdicts
+            good, count = [verdict for verdict in wanted if verdict.usable], len(wanted)
+            reason = next((f"{v.segment.name}: {v.text}" for v in wanted if not v.usable), "")
+            segments += session.segments
+            labels.update(
+                (verdict.segment.condition, verdict.label or "unlabelled") for verdict in good
+            )
+        if good:
+            usable.add(session.participant)
+            orders[_order(session)] += 1
+        header, about = session.header, session.demographics
+        status = "pilot" if header.pilot else "imported" if header.source else session.status
+        share = f"{len(good)} of {count}" if count else "none"
+        rows.append(
+            [session.participant, status, header.version, about.age, about.sex, share, reason]
+        )
+    people = {session.participant for session in sessions if not session.header.pilot}
+    columns = ["Participant", "Status", "Version", "Age", "Sex", "Usable segments", "Why not"]
+    exhibits = [
+        Exhibit(title="Who is done", columns=columns, rows=rows),
+        *_balance(orders, labels),
+        *response_exhibits(segments),
+    ]
+    return f"{len(usable)} of {len(people)} participants have usable data.", exhibits
+
+
+def _order(session: Session) -> str:
+    stimuli = list(dict.fromkeys(step.stimulus for step in session.header.plan if step.stimulus))
+    return ", ".join(stimuli)
+
+
+def _balance(orders: Counter[str], labels: Counter[tuple[str, str]]) -> Iterator[Exhibit]:
+    if any(orders):
+        yield Exhibit(
+            title="Balance of orders",
+            columns=["Order", "Usable sessions"],
+            rows=sorted(item for item in orders.items() if item[0]),
+            note="The number in a participant's code decides their order.",
+        )
+    if labels:
+        conditions, classes = (sorted(set(part)) for part in zip(*labels, strict=True))
+        yield Exhibit(
+            title="Balance of labels",
+            columns=["Condition", *classes],
+            rows=[
+                [condition, *(labels[condition, c] for c in classes)] for condition in conditions
+            ],
+            chart="bars",
+            axis="Usable segments",
+        )
