@@ -1,49 +1,52 @@
-"""A one-folder app: `pyinstaller packaging/physiolab.spec`."""
+"""The one-folder app, for all three systems. `build.py` runs this."""
 
 import sys
-import sysconfig
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules, copy_metadata, get_package_paths
+from PyInstaller.utils.hooks import (
+    collect_data_files,
+    collect_dynamic_libs,
+    collect_submodules,
+    copy_metadata,
+    get_package_paths,
+)
 
-ROOT = Path(SPECPATH).parent
-MEDIA = (".md", ".jpg", ".mp4")
-# Those that play local files into memory, with sound. None that reaches a network is among them.
-VLC_PLUGINS = """
-filesystem cache_read cache_block prefetch skiptags
-mp4 mkv avi ts ps es ogg
-avcodec faad mpg123 opus vorbis araw
-packetizer_h264 packetizer_hevc packetizer_mpeg4audio packetizer_mpeg4video packetizer_mpegaudio
-packetizer_mpegvideo packetizer_copy
-vmem swscale chain i420_rgb scale yuvp transform deinterlace
-adummy alsa pulse audio_format float_mixer integer_mixer samplerate ugly_resampler scaletempo
-simple_channel_mixer trivial_channel_mixer
-""".split()  # noqa: SIM905
+sys.path.insert(0, SPECPATH)
+import licences
+import parts
 
+from physiolab import __version__
 
-def vlc_binaries():
-    """On Linux, the build machine's libVLC. Elsewhere the app uses the installed VLC."""
-    if sys.platform != "linux":
-        return []
-    libraries = Path("/usr/lib", sysconfig.get_config_var("MULTIARCH"))
-    found = [(libraries / name, "physiolab/vlc") for name in ("libvlc.so.5", "libvlccore.so.9")]
-    for name in VLC_PLUGINS:
-        plugins = libraries.glob(f"vlc/plugins/*/lib{name}_plugin.so")
-        found += [(plugin, "physiolab/vlc/plugins") for plugin in plugins]
-    return found
-
-
+ROOT, WORK = Path(SPECPATH).parent, Path(workpath)
+PACKAGE = ROOT / "physiolab"
+# numba finds its cache by a function's source file, so these stay files.
+COMPILED = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts)
+    for path in PACKAGE.rglob("*.py")
+    if "from physiolab.compiling import" in path.read_text("utf-8")
+]
 lsl = Path(get_package_paths("pylsl")[1], "lib")
 analysis = Analysis(
-    [str(ROOT / "physiolab" / "__main__.py")],
+    [str(PACKAGE / "__main__.py")],
     pathex=[str(ROOT)],
-    binaries=[*vlc_binaries(), *collect_dynamic_libs("xgboost"), *((path, "pylsl/lib") for path in lsl.glob("*lsl.*"))],
+    binaries=[
+        *parts.vlc_binaries(),
+        *collect_dynamic_libs("xgboost"),
+        *((path, "pylsl/lib") for path in lsl.glob("*lsl.*")),
+    ],
     datas=[
         (ROOT / "protocols", "physiolab/protocols"),
-        *collect_data_files("xgboost", includes=["VERSION"]),
-        *(file for name in ("numpy", "scipy", "scikit-learn", "numba", "optuna") for file in copy_metadata(name)),
         (ROOT / "firmware", "physiolab/firmware"),
-        *((p, "physiolab/stimuli") for p in (ROOT / "stimuli").iterdir() if p.suffix in MEDIA),
+        (ROOT / "docs", "physiolab/docs"),
+        (PACKAGE / "icon.svg", "physiolab"),
+        *(
+            (path, "physiolab/stimuli")
+            for path in (ROOT / "stimuli").iterdir()
+            if path.suffix in (".md", ".jpg", ".mp4")
+        ),
+        *collect_data_files("xgboost", includes=["VERSION"]),
+        # Reports state these libraries' versions.
+        *(file for name in parts.REPORTED for file in copy_metadata(name)),
     ],
     # These are imported by name at run time.
     hiddenimports=[
@@ -51,7 +54,32 @@ analysis = Analysis(
         *collect_submodules("physiolab.analysis.classifiers"),
         *collect_submodules("physiolab.store.exporters"),
     ],
-    excludes=["tkinter", "pytest", "hypothesis", "mypy", "distributed", "dask", "mne", "matplotlib"],
+    excludes=parts.UNUSED_MODULES,
+    module_collection_mode=dict.fromkeys(COMPILED, "py"),
 )
-program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="physiolab")
-COLLECT(program, analysis.binaries, analysis.datas, name="physiolab")
+binaries, datas = parts.trimmed(analysis.binaries, analysis.datas)
+notices = licences.collect([*analysis.pure, *binaries], WORK / "licences")
+datas += Tree(str(notices), "physiolab/licences")
+
+archive, icon = PYZ(analysis.pure), parts.icon(WORK)
+# On Windows a program has either a console or none, so the menu entry gets one of its own.
+consoles = {"physiolab": sys.platform != "darwin"}
+consoles |= {"physiolab-app": False} if sys.platform == "win32" else {}
+programs = [
+    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    for name, console in consoles.items()
+]
+folder = COLLECT(*programs, binaries, datas, name="physiolab")
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="physiolab.app",
+        icon=icon,
+        version=__version__,
+        bundle_identifier="physiolab",
+        # macOS ends an app that uses these without having said why.
+        info_plist={
+            "NSBluetoothAlwaysUsageDescription": "To record from a heart-rate strap.",
+            "NSLocalNetworkUsageDescription": "To find sensors, if you turn on the lab network.",
+        },
+    )

@@ -1,5 +1,6 @@
 # Sets physiolab up in .venv on Windows, Python and VLC included, and then runs:
 #   setup.ps1 test [PYTEST OPTION]...   the tests
+#   setup.ps1 build [FOLDER]            the build of the installer, into dist
 #   setup.ps1 [ARGUMENT]...             physiolab with these arguments, such as `demo`
 $root = Split-Path -Parent $PSScriptRoot
 $venv = Join-Path $root ".venv"
@@ -39,6 +40,11 @@ if (-not (Test-Path $stamp) -or (Get-Content $stamp) -ne $wanted) {
 if ($args.Count -gt 0 -and $args[0] -eq "test") {
     Set-Location $root
     & $python -m pytest @($args | Select-Object -Skip 1)
+} elseif ($args.Count -gt 0 -and $args[0] -eq "build") {
+    if (-not (Test-Path "${env:ProgramFiles(x86)}\NSIS")) { Install-Program NSIS.NSIS }
+    & $python -m pip install -q -c $constraints pyinstaller
+    Assert-Success "Installing PyInstaller"
+    & $python (Join-Path $PSScriptRoot "build.py") @($args | Select-Object -Skip 1)
 } else {
     & $python -m physiolab @args
 }

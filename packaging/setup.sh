@@ -1,6 +1,7 @@
 #!/bin/sh
 # Sets physiolab up in .venv on Debian, Ubuntu or macOS, system libraries included, and then runs:
 #   setup.sh test [PYTEST OPTION]...   the tests
+#   setup.sh build [FOLDER]            the build of this system's installers, into dist
 #   setup.sh [ARGUMENT]...             physiolab with these arguments, such as `demo`
 set -eu
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -9,6 +10,8 @@ venv=$root/.venv
 LIBRARIES="ca-certificates libgl1 libegl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon0
 fonts-dejavu-core libvlc5 vlc-plugin-base libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1
 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0"
+# The installed app carries what its plugins need, so the build machine must have it.
+[ "${1:-}" != build ] || LIBRARIES="$LIBRARIES binutils zstd libwayland-cursor0 libwayland-egl1"
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
@@ -47,6 +50,8 @@ if command -v apt-get >/dev/null; then
     find_python >/dev/null || apt_install python3.11-venv
 elif command -v brew >/dev/null; then
     [ -d /Applications/VLC.app ] || brew install --cask vlc
+    # For XGBoost.
+    brew list libomp >/dev/null 2>&1 || brew install libomp
     find_python >/dev/null || brew install python@3.12
 fi
 
@@ -63,5 +68,14 @@ if [ "${1:-}" = test ]; then
     shift
     cd "$root"
     exec "$venv/bin/python" -m pytest "$@"
+fi
+if [ "${1:-}" = build ]; then
+    shift
+    "$venv/bin/python" -m pip install -q -c "$root/packaging/constraints.txt" pyinstaller
+    # Debian's Python keeps the library that PyInstaller needs in a package of its own.
+    if "$venv/bin/python" -c 'import sys; sys.exit(sys.base_prefix != "/usr")'; then
+        apt_install "libpython$("$venv/bin/python" -c 'import sys; print("%d.%d" % sys.version_info[:2])')"
+    fi
+    exec "$venv/bin/python" "$root/packaging/build.py" "$@"
 fi
 exec "$venv/bin/physiolab" "$@"

@@ -1,11 +1,17 @@
 """How hot loops are compiled with numba."""
 
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
+from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+if getattr(sys, "frozen", False):
+    # An installed app's folder is read-only, or signed.
+    numba.config.CACHE_DIR = str(user_cache_path("physiolab", appauthor=False) / "compiled")
 
 
 def compiled(function: F) -> F:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
+ICON = _PACKAGE / "icon.svg"
 
 
 def shipped(folder: str) -> Path:

@@ -23,7 +23,7 @@ def confined(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     (home / "lsl_api.cfg").write_text(lsl_network.THIS_COMPUTER_ONLY)
     os.environ["LSLAPICFG"] = str(home / "lsl_api.cfg")
-    os.environ |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"), str(home))
+    os.environ |= {f"XDG_{kind}_HOME": str(home) for kind in ("CONFIG", "DATA", "CACHE", "STATE")}
 
 
 @pytest.fixture(autouse=True)

@@ -5,6 +5,7 @@ import multiprocessing
 import sys
 from collections.abc import Sequence
 
+from physiolab import log
 from physiolab.cli import commands
 from physiolab.cli.parser import parse
 from physiolab.errors import PhysiolabError, explain
@@ -23,3 +24,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+    except Exception as error:
+        log.record(error)
+        raise

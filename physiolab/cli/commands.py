@@ -269,6 +269,13 @@ def withdraw(options: Namespace) -> int:
     return 0
 
 
+def selftest(options: Namespace) -> int:
+    _load_windows()
+    from physiolab.selftest import selftest
+
+    return 0 if selftest(lambda line: print(line, flush=True)) else 1
+
+
 COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "open": open_app,
     "demo": open_app,
@@ -282,4 +289,5 @@ COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "backup": backup,
     "restore": restore,
     "withdraw": withdraw,
+    "selftest": selftest,
 }

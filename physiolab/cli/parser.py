@@ -49,6 +49,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
     withdraw = command("withdraw", "erase a participant, and say which copies still hold them")
     withdraw.add_argument("--participant", required=True, metavar="ID")
     withdraw.add_argument("--yes", action="store_true", help="without asking")
+    command("selftest", "check that this computer can play, record, train and predict", False)
 
     first = arguments[0] if arguments else ""
     if first not in commands.choices and not first.startswith("-"):

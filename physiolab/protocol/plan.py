@@ -54,7 +54,7 @@ def describe_plan(protocol: Protocol, plan: list[Step]) -> tuple[PlannedStep, ..
 def design_hash(protocol: Protocol) -> str:
     """Of every word, number and file that the protocol could show. Comments do not count."""
     parts = [
-        protocol.design.model_dump_json(exclude_defaults=True),
+        protocol.design.model_dump_json(exclude={"name"}, exclude_defaults=True),
         *map(file_hash, protocol.media()),
     ]
     return hashlib.sha256(" ".join(parts).encode()).hexdigest()

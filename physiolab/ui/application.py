@@ -4,9 +4,11 @@ import ctypes.util
 import os
 import sys
 
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from physiolab.errors import PhysiolabError
+from physiolab.resources import ICON
 
 
 def has_display() -> bool:
@@ -34,4 +36,6 @@ def application() -> QApplication:
     if not isinstance(app, QApplication):
         app = QApplication(["physiolab"])
         app.setStyle("Fusion")
+        app.setDesktopFileName("physiolab")
+        app.setWindowIcon(QIcon(str(ICON)))
     return app

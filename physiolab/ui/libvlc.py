@@ -64,6 +64,7 @@ def _return_frames_to_the_system() -> None:
 def _prefer_bundled() -> None:
     folder = shipped("vlc")
     if getattr(sys, "frozen", False) and folder.is_dir():
+        # The plugins and libvlc find the core among the libraries that are loaded already.
         ctypes.CDLL(str(next(folder.glob("libvlccore*"))))
         os.environ["PYTHON_VLC_LIB_PATH"] = str(next(folder.glob("libvlc.*")))
         os.environ["VLC_PLUGIN_PATH"] = str(folder / "plugins")

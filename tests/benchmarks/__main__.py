@@ -8,7 +8,8 @@ from pathlib import Path
 
 from physiolab.acquisition import lsl_network
 
-NAMES = ("clocks", "analysis", "plots", "timing", "alarm", "kills", "soak", "live", "noise")
+NAMES = """interfaces review analysis plots timing clocks alarm kills soak live
+weka search noise wrist causal""".split()  # noqa: SIM905
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
@@ -18,6 +19,7 @@ if __name__ == "__main__":
             "LSLAPICFG": str(settings),
             "PHYSIOLAB_SILENT": "1",
             "XDG_CONFIG_HOME": scratch,
+            "XDG_STATE_HOME": scratch,
         }
         for name in sys.argv[1:] or NAMES:
             print(f"## {name}", flush=True)

@@ -1,9 +1,9 @@
-"""Features, reading and importing beside SciPy, pyxdf and pandas; and the commands' wall time."""
+"""Features, reading and importing beside SciPy, pyxdf and pandas."""
 
-import subprocess
-import sys
+import tempfile
 import time
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from physiolab.experiment.rehearsal import rehearse
 from physiolab.features.eeg import BANDS
 from physiolab.protocol.schema import load_protocol
 from physiolab.store.importers import read_recording
+from physiolab.store.importing import Naming, import_files
 from physiolab.store.study import Study
 from physiolab.store.xdf import read_xdf
 from tests.support.clocks import drifting_source
@@ -59,34 +60,11 @@ def side_by_side(what, ours, peer, theirs):
     print(f"{what}: {1000 * ours:.1f} ms, {peer} {1000 * theirs:.1f} ms, {theirs / ours:.1f}×")
 
 
-def command(*arguments):
-    line = [sys.executable, "-m", "physiolab", *map(str, arguments)]
-    return best(lambda: subprocess.run(line, check=True, capture_output=True), 2)
-
-
 def run(folder):
     study, protocol = Study(folder / "study"), load_protocol("boredom")
-    for people in (28, 280):
-        for number in range(len(study.sessions()), people):
-            rehearse(study, protocol, f"P{number}", 1000 + number)
-        if people == 28:
-            compare_features(study)
-        where = ("--study", study.path)
-        times = {
-            "train": command("train", *where),
-            "sessions": command("sessions", *where, "--json"),
-        }
-        times["features"] = command(
-            "features", *where, "--recipe", "boredom", "-o", folder / "f.csv"
-        )
-        times["predict"] = command(
-            "predict", study.models()[0], *where, "--participant", "P1", "-o", folder / "p.csv"
-        )
-        print(
-            f"{people} people:",
-            ", ".join(f"{name} {seconds:.2f} s" for name, seconds in times.items()),
-        )
-    print(f"--help {command('--help'):.2f} s")
+    for number in range(28):
+        rehearse(study, protocol, f"P{number}", 1000 + number)
+    compare_features(study)
     for minutes in (6, 60):
         record(xdf := folder / f"{minutes}.xdf", drifting_source(60 * minutes)[0])
         side_by_side(
@@ -98,12 +76,16 @@ def run(folder):
         signal, csv = noise(EEG, 60 * minutes), folder / f"{minutes}.csv"
         table = pd.DataFrame(signal.values, index=1.7e9 + signal.times, columns=EEG.channels)
         table.to_csv(csv, index_label="timestamps", float_format="%.3f")
-        side_by_side(
-            f"Read {minutes} min of muselsl CSV",
-            best(partial(read_recording, csv)),
-            "pandas",
-            best(partial(pd.read_csv, csv)),
-        )
+        pandas = best(partial(pd.read_csv, csv), 5)
+        reading = best(partial(read_recording, csv), 5)
+        importing = best(lambda csv=csv: imported(csv, Path(tempfile.mkdtemp(dir=folder))), 5)
+        side_by_side(f"Read {minutes} min of muselsl CSV", reading, "pandas", pandas)
+        side_by_side("Import it", importing, "pandas", pandas)
+
+
+def imported(path, folder):
+    (result,) = import_files(Study(folder), [path], Naming())
+    assert result.session
 
 
 def compare_features(study):

@@ -131,10 +131,10 @@ def _style_sheet(c: Colours) -> str:
     QPushButton:disabled {{ background: {c.window}; border-color: {c.line}; color: {c.muted}; }}
     QPushButton::menu-indicator {{ subcontrol-position: right center; right: 6px; }}
     QPushButton[role="menu"] {{ padding-right: 24px; }}
-    QLineEdit {{
+    QLineEdit, QPlainTextEdit {{
         background: {c.field}; border: 1px solid {c.line}; border-radius: 4px; padding: 4px 6px;
     }}
-    QLineEdit:focus {{ border-color: {c.accent}; }}
+    QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {c.accent}; }}
     QCheckBox::indicator:unchecked, QListWidget::indicator:unchecked {{
         width: 12px; height: 12px; background: {c.field}; border: 1px solid {c.muted};
     }}

@@ -3,8 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QUrl, Signal
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QStackedWidget, QWidget
 
 from physiolab.analysis.assembly import build_dataset
@@ -21,6 +20,7 @@ from physiolab.training import (
     saved_results,
     unfinished_recipe,
 )
+from physiolab.ui.desktop import open_in_desktop
 from physiolab.ui.operator.background import Background
 from physiolab.ui.operator.dialogs import choose_files, message
 from physiolab.ui.operator.lab import Lab
@@ -141,8 +141,8 @@ class TrainTab(QWidget):
 
     def _open_report(self) -> None:
         assert self.model
-        report = self.model.absolute().with_name(REPORT_FILE)
-        if not QDesktopServices.openUrl(QUrl.fromLocalFile(report)):
+        report = self.model.with_name(REPORT_FILE)
+        if not open_in_desktop(report):
             message(self, "Report", f"No browser could be started. The report is {report}.")
 
     def _show_latest(self) -> None:

@@ -63,11 +63,12 @@ def holder(layout: QLayout) -> QWidget:
     return widget
 
 
-def scrolling() -> QScrollArea:
+def scrolling(sideways: bool = False) -> QScrollArea:
     """For a list that may outgrow its card."""
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    if not sideways:
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return area
 
 

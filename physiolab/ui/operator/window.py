@@ -1,8 +1,6 @@
 """The operator's window."""
 
 import signal
-import sys
-import traceback
 from functools import partial
 from pathlib import Path
 
@@ -11,13 +9,12 @@ from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import QActionGroup, QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow
 
-from physiolab import __version__
 from physiolab.acquisition.devices.simulated import simulated_specs
 from physiolab.errors import PhysiolabError, explain
 from physiolab.store.session import HEADER
 from physiolab.store.study import Study
 from physiolab.ui.application import application
-from physiolab.ui.operator import theme
+from physiolab.ui.operator import help, theme
 from physiolab.ui.operator.dialogs import choose_folder, message
 from physiolab.ui.operator.lab import Lab, Launcher
 from physiolab.ui.operator.workspace import Workspace
@@ -111,31 +108,27 @@ class OperatorWindow(QMainWindow):
             action = themes.addAction(view.addAction(words, partial(self._choose_theme, name)))
             action.setCheckable(True)
             action.setChecked(name == self._theme)
-        about = f"physiolab {__version__}\nMIT licence. A research tool, not a medical device."
-        self.menuBar().addMenu("Help").addAction(
-            "&About physiolab", lambda: message(self, "About", about)
-        )
+        menu = self.menuBar().addMenu("Help")
+        menu.addAction("&Self-test", lambda: help.run_selftest(self, self.workspace.lab))
+        menu.addAction("Save &diagnostics…", lambda: help.ask_diagnostics(self, self.workspace.lab))
+        menu.addAction("&About physiolab", lambda: help.show_about(self))
 
     def _choose_theme(self, name: str) -> None:
         preferences().setValue("theme", name)
         self.set_theme(name)
 
 
-def run_app(study: Study | None, demo: bool = False) -> int:
+def open_window(study: Study | None, demo: bool = False) -> OperatorWindow:
     """Without a study, the last one is opened, or else one in the user's documents."""
-    app = application()
+    application()
     default = user_documents_path() / "physiolab" / "My study"
     window = OperatorWindow(study or Study(Path(str(preferences().value("study", default)))), demo)
-    reported: set[str] = set()
-
-    def report(kind: type[BaseException], error: BaseException, trace: object) -> None:
-        # Once each, since an error in a timer would come back many times a second.
-        if (text := explain(error)) not in reported:
-            reported.add(text)
-            traceback.print_exception(error)
-            message(window, "physiolab", f"{text}\n\nAny recording goes on.")
-
-    sys.excepthook = report
-    signal.signal(signal.SIGINT, lambda *_: window.close())
     window.showMaximized()
-    return app.exec()
+    return window
+
+
+def run_app(study: Study | None, demo: bool = False) -> int:
+    window = open_window(study, demo)
+    help.report_errors(window)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    return application().exec()

@@ -18,10 +18,16 @@ from physiolab.ui.operator.run.tab import RunTab
 from physiolab.ui.operator.sessions_tab import SessionsTab
 from physiolab.ui.operator.train_tab import TrainTab
 from physiolab.ui.operator.transfers import Transfers
-from physiolab.ui.operator.widgets import column, heading, row, say
+from physiolab.ui.operator.widgets import column, heading, row, say, scrolling
 from physiolab.ui.text import label
 
 _BADGES = {"real": "", "rehearsal": "Replayed signals", "simulated": "Simulated signals"}
+
+
+class _Pages(QStackedWidget):
+    def heightForWidth(self, width: int) -> int:
+        # Otherwise they would scroll as soon as they lack the height that they prefer.
+        return -1
 
 
 class Workspace(QWidget):
@@ -34,7 +40,7 @@ class Workspace(QWidget):
         self.sessions, self.progress = SessionsTab(lab, self.transfers), ProgressTab(lab)
         self.setAcceptDrops(True)
         self.train, self.live = TrainTab(lab), LiveTab(lab)
-        self.tabs, self._pages = QTabBar(expanding=False), QStackedWidget()
+        self.tabs, self._pages = QTabBar(expanding=False), _Pages()
         self._pages.setContentsMargins(12, 12, 12, 12)
         pages = {
             "Design": self.design,
@@ -67,7 +73,9 @@ class Workspace(QWidget):
         )
         top.setContentsMargins(12, 0, 16, 0)
         top.setAlignment(self._badge, Qt.AlignmentFlag.AlignVCenter)
-        self.setLayout(column(header, self.alarm, (self._pages, 1), spacing=0))
+        # On a small or much enlarged screen the tabs scroll, and the alarm stays in view.
+        (area := scrolling(sideways=True)).setWidget(self._pages)
+        self.setLayout(column(header, self.alarm, (area, 1), spacing=0))
         self.tabs.currentChanged.connect(self._pages.setCurrentIndex)
         self.sessions.run_wanted.connect(self._run)
         self.train.live_wanted.connect(self._watch)

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
+from physiolab.analysis.recipe import shipped_recipes
 from physiolab.documents import Section
 from physiolab.errors import explain
 from physiolab.protocol.editing import Draft, Key
@@ -88,6 +89,9 @@ class Fields:
             return self._choice(
                 key, [s["id"] for s in steps if "condition" in s and "id" in s], value
             )
+        if name == "recipe":
+            own = (p.name for p in self._draft.path.parent.glob("*.toml") if p != self._draft.path)
+            return self._choice(key, [*shipped_recipes(), *own], value)
         if get_origin(kind) is Literal:
             return self._choice(key, get_args(kind), value)
         if name == "file":

@@ -1,0 +1,100 @@
+"""What goes into the app besides the modules that PyInstaller finds, and what stays out."""
+
+import os
+import re
+import sys
+import sysconfig
+from pathlib import Path, PurePath
+
+from PyInstaller.depend.bindepend import get_imports
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImageReader
+
+from physiolab.resources import ICON
+
+Entry = tuple[str, str, str]
+"""PyInstaller's: the name in the app, the source's path, and the kind."""
+
+REPORTED = ("numpy", "scipy", "scikit-learn", "numba", "optuna")
+REPORTED += ("xgboost" if sys.platform == "darwin" else "xgboost-cpu",)
+# Other libraries import these where they are installed. readline is under the GPL besides.
+UNUSED_MODULES = """
+tkinter readline curses pytest _pytest hypothesis mypy pydantic.mypy pydantic.v1 setuptools
+distributed dask mne matplotlib PIL sqlalchemy alembic sqlite3 jinja2 fsspec yaml rich pygments
+psutil requests tornado optuna.visualization PySide6.QtNetwork
+""".split()  # noqa: SIM905
+# Those that play local files into memory, with sound. None that reaches a network is among them.
+_VLC_PLUGINS = """
+filesystem cache_read cache_block prefetch skiptags
+mp4 mkv avi ts ps es ogg
+avcodec faad mpg123 opus vorbis araw
+packetizer_h264 packetizer_hevc packetizer_mpeg4audio packetizer_mpeg4video packetizer_mpegaudio
+packetizer_mpegvideo packetizer_copy
+vmem swscale chain i420_rgb scale yuvp transform deinterlace
+adummy alsa pulse mmdevice wasapi directsound auhal
+audio_format float_mixer integer_mixer samplerate ugly_resampler scaletempo
+simple_channel_mixer trivial_channel_mixer
+""".split()  # noqa: SIM905
+_UNUSED_FILES = re.compile(
+    r"Qt/translations|PySide6/translations|opengl32sw|pyqtgraph/icons/peegee"
+    r"|plugins/(egldeviceintegrations|generic|networkinformation|tls|platformthemes/libqgtk3"
+    r"|imageformats/(lib)?q(pdf|tiff|webp|tga|wbmp|icns)"
+    r"|platforms/libq(eglfs|linuxfb|minimal|vkkhr|vnc)|platforminputcontexts/libqtvirtual)"
+)
+# These must match the computer's graphics driver, sound settings and fonts, so its own are used.
+_THE_SYSTEMS = re.compile(r"lib(stdc\+\+|gcc_s|asound|fontconfig|freetype|X11|X11-xcb)\.so")
+
+
+def vlc_binaries() -> list[tuple[Path, str]]:
+    """The build machine's libVLC."""
+    if sys.platform == "win32":
+        home = Path(os.environ["PROGRAMFILES"], "VideoLAN", "VLC")
+        libraries, plugins = [home / "libvlc.dll", home / "libvlccore.dll"], home / "plugins"
+    elif sys.platform == "darwin":
+        home = Path("/Applications/VLC.app/Contents/MacOS")
+        libraries = [home / "lib/libvlc.5.dylib", home / "lib/libvlccore.9.dylib"]
+        plugins = home / "plugins"
+    else:
+        home = Path("/usr/lib", sysconfig.get_config_var("MULTIARCH"))
+        libraries, plugins = [home / "libvlc.so.5", home / "libvlccore.so.9"], home / "vlc/plugins"
+    found = [path for name in _VLC_PLUGINS for path in plugins.rglob(f"lib{name}_plugin.*")]
+    return [
+        *((library, "physiolab/vlc") for library in libraries),
+        *((plugin, "physiolab/vlc/plugins") for plugin in found),
+    ]
+
+
+def trimmed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+    """Without unused plugins, nor on Linux the libraries that only they needed."""
+    binaries, datas = (
+        [entry for entry in entries if not _UNUSED_FILES.search(PurePath(entry[0]).as_posix())]
+        for entries in (binaries, datas)
+    )
+    if sys.platform != "linux":
+        return binaries, datas
+    optional = {
+        PurePath(name).name: source
+        for name, source, kind in binaries
+        if kind == "BINARY" and re.fullmatch(r"(PySide6/Qt/lib/)?lib(?!python)[^/]*", name)
+    }
+    needed = {
+        PurePath(library).name
+        for name, source, kind in binaries
+        if kind != "SYMLINK" and PurePath(name).name not in optional
+        for library, _ in get_imports(source)
+    }
+    dropped = {name for name in optional if name not in needed or _THE_SYSTEMS.match(name)}
+    return (
+        [entry for entry in binaries if PurePath(entry[0]).name not in dropped],
+        [entry for entry in datas if PurePath(entry[0]).name not in dropped],
+    )
+
+
+def icon(folder: Path, system: str = sys.platform) -> str | None:
+    """In the format that the system wants. Linux takes the SVG as it is."""
+    if not (suffix := {"win32": "ico", "darwin": "icns"}.get(system)):
+        return None
+    (reader := QImageReader(str(ICON))).setScaledSize(QSize(256, 256))
+    if not reader.read().save(path := str(folder / f"physiolab.{suffix}")):
+        raise OSError(f"{path} cannot be written.")
+    return path
