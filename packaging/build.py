@@ -1,5 +1,7 @@
 """Builds this system's installers: `python packaging/build.py [FOLDER]`, by default into dist."""
 
+import hashlib
+import os
 import platform
 import shutil
 import subprocess
@@ -34,8 +36,21 @@ def run(*command: object) -> None:
     subprocess.run([*map(str, command)], check=True)
 
 
+def shrink(app: Path) -> None:
+    """Strips each library, and keeps one copy of those that several packages carry."""
+    libraries = [path for path in sorted(app.rglob("*.so*")) if not path.is_symlink()]
+    # It would break those that wheels carry in their .libs folders.
+    run("strip", "--strip-unneeded", *(path for path in libraries if path.parent.suffix != ".libs"))
+    first: dict[bytes, Path] = {}
+    for path in libraries:
+        if (same := first.setdefault(hashlib.sha256(path.read_bytes()).digest(), path)) != path:
+            path.unlink()
+            path.symlink_to(os.path.relpath(same, path.parent))
+
+
 def linux(built: Path, out: Path) -> None:
     app, root = built / "physiolab", built / "root"
+    shrink(app)
     archive = out / f"physiolab-{__version__}-linux-{platform.machine()}.tar.zst"
     owner = ("--owner=0", "--group=0", "--mode=a+rX,go-w")
     run("tar", *owner, "-I", "zstd -T0 -6", "-cf", archive, "-C", built, app.name)

@@ -16,7 +16,8 @@ Part = tuple[str, str, str, list[Path]]
 """Name, version, the licences' names, and their texts."""
 
 
-def collect(entries: list[Entry], folder: Path) -> Path:
+def collect(entries: list[Entry], ffmpeg: Path | None, folder: Path) -> Path:
+    """`ffmpeg` is the source of the one that was compiled for the app."""
     sources = {Path(source).resolve() for _, source, _ in entries}
     python = Path(sysconfig.get_path("stdlib"), "LICENSE.txt")
     parts: list[Part] = [
@@ -25,6 +26,11 @@ def collect(entries: list[Entry], folder: Path) -> Path:
         *_python_packages(sources),
         *(_debian_packages(sources) if sys.platform == "linux" else _vlc()),
     ]
+    if ffmpeg:
+        version = (ffmpeg / "debian/changelog").read_text("utf-8").split()[1].strip("()")
+        texts = [ffmpeg / "LICENSE.md", ffmpeg / "COPYING.LGPLv2.1", HERE / "ffmpeg.py"]
+        origin = f"{version} (Debian source package ffmpeg)"
+        parts.append(("FFmpeg", origin, "LGPL-2.1-or-later", texts))
     shutil.rmtree(folder, ignore_errors=True)
     for name, _, _, texts in parts:
         (folder / name).mkdir(parents=True, exist_ok=True)

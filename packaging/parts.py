@@ -21,15 +21,16 @@ REPORTED += ("xgboost" if sys.platform == "darwin" else "xgboost-cpu",)
 UNUSED_MODULES = """
 tkinter readline curses pytest _pytest hypothesis mypy pydantic.mypy pydantic.v1 setuptools
 distributed dask mne matplotlib PIL sqlalchemy alembic sqlite3 jinja2 fsspec yaml rich pygments
-psutil requests tornado optuna.visualization PySide6.QtNetwork
+psutil requests tornado optuna.visualization PySide6.QtNetwork PySide6.QtTest pydoc_data
+sklearn.cluster sklearn.datasets sklearn.ensemble sklearn.manifold sklearn.neighbors sklearn.tree
 """.split()  # noqa: SIM905
 # Those that play local files into memory, with sound. None that reaches a network is among them.
 _VLC_PLUGINS = """
 filesystem cache_read cache_block prefetch skiptags
 mp4 mkv avi ts ps es ogg
-avcodec faad mpg123 opus vorbis araw
+avcodec dav1d faad mpg123 opus vorbis araw
 packetizer_h264 packetizer_hevc packetizer_mpeg4audio packetizer_mpeg4video packetizer_mpegaudio
-packetizer_mpegvideo packetizer_copy
+packetizer_mpegvideo packetizer_av1 packetizer_a52 packetizer_flac packetizer_copy
 vmem swscale chain i420_rgb scale yuvp transform deinterlace
 adummy alsa pulse mmdevice wasapi directsound auhal
 audio_format float_mixer integer_mixer samplerate ugly_resampler scaletempo
@@ -84,10 +85,12 @@ def trimmed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], lis
         for library, _ in get_imports(source)
     }
     dropped = {name for name in optional if name not in needed or _THE_SYSTEMS.match(name)}
-    return (
-        [entry for entry in binaries if PurePath(entry[0]).name not in dropped],
-        [entry for entry in datas if PurePath(entry[0]).name not in dropped],
-    )
+
+    def kept(entry: Entry) -> bool:
+        # libVLC is loaded by its path, so no other file names it.
+        return entry[0].startswith("physiolab/") or PurePath(entry[0]).name not in dropped
+
+    return list(filter(kept, binaries)), list(filter(kept, datas))
 
 
 def icon(folder: Path, system: str = sys.platform) -> str | None:

@@ -1,5 +1,6 @@
 """The one-folder app, for all three systems. `build.py` runs this."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from PyInstaller.utils.hooks import (
 )
 
 sys.path.insert(0, SPECPATH)
+import ffmpeg
 import licences
 import parts
 
@@ -25,6 +27,11 @@ COMPILED = [
     for path in PACKAGE.rglob("*.py")
     if "from physiolab.compiling import" in path.read_text("utf-8")
 ]
+decoders = None
+if sys.platform == "linux":
+    decoders = ffmpeg.build(WORK / "ffmpeg")
+    # So that VLC's plugins are found to need these, and not the system's.
+    os.environ["LD_LIBRARY_PATH"] = str(WORK / "ffmpeg/lib")
 lsl = Path(get_package_paths("pylsl")[1], "lib")
 analysis = Analysis(
     [str(PACKAGE / "__main__.py")],
@@ -55,18 +62,21 @@ analysis = Analysis(
         *collect_submodules("physiolab.store.exporters"),
     ],
     excludes=parts.UNUSED_MODULES,
+    # Without docstrings.
+    optimize=2,
     module_collection_mode=dict.fromkeys(COMPILED, "py"),
 )
 binaries, datas = parts.trimmed(analysis.binaries, analysis.datas)
-notices = licences.collect([*analysis.pure, *binaries], WORK / "licences")
+notices = licences.collect([*analysis.pure, *binaries], decoders, WORK / "licences")
 datas += Tree(str(notices), "physiolab/licences")
 
 archive, icon = PYZ(analysis.pure), parts.icon(WORK)
 # On Windows a program has either a console or none, so the menu entry gets one of its own.
 consoles = {"physiolab": sys.platform != "darwin"}
 consoles |= {"physiolab-app": False} if sys.platform == "win32" else {}
+start = analysis.scripts, [("O", None, "OPTION")] * 2
 programs = [
-    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    EXE(archive, *start, exclude_binaries=True, name=name, console=console, icon=icon)
     for name, console in consoles.items()
 ]
 folder = COLLECT(*programs, binaries, datas, name="physiolab")

@@ -11,7 +11,8 @@ LIBRARIES="ca-certificates libgl1 libegl1 libglib2.0-0 libfontconfig1 libdbus-1-
 fonts-dejavu-core libvlc5 vlc-plugin-base libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1
 libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0"
 # The installed app carries what its plugins need, so the build machine must have it.
-[ "${1:-}" != build ] || LIBRARIES="$LIBRARIES binutils zstd libwayland-cursor0 libwayland-egl1"
+[ "${1:-}" != build ] || LIBRARIES="$LIBRARIES libwayland-cursor0 libwayland-egl1
+binutils dpkg-dev gcc libc6-dev make nasm zstd"
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
@@ -19,7 +20,7 @@ as_root() {
 
 apt_install() {
     as_root apt-get update -qq
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
 missing_libraries() {
@@ -73,6 +74,10 @@ if [ "${1:-}" = build ]; then
     shift
     "$venv/bin/python" -m pip install -q -c "$root/packaging/constraints.txt" pyinstaller
     # Debian's Python keeps the library that PyInstaller needs in a package of its own.
+    if command -v apt-get >/dev/null; then
+        # FFmpeg's source is found through apt's lists.
+        as_root apt-get update -qq
+    fi
     if "$venv/bin/python" -c 'import sys; sys.exit(sys.base_prefix != "/usr")'; then
         apt_install "libpython$("$venv/bin/python" -c 'import sys; print("%d.%d" % sys.version_info[:2])')"
     fi

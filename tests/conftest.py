@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import psutil
@@ -60,6 +61,12 @@ def demo(tmp_path_factory):
     from physiolab.demo import demo_study
 
     return demo_study(tmp_path_factory.mktemp("demo"))
+
+
+@pytest.fixture
+def demo_copy(demo, study):
+    shutil.copytree(demo.path, study.path)
+    return study
 
 
 @pytest.fixture(scope="session")

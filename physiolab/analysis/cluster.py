@@ -16,7 +16,7 @@ def on_cluster(address: str) -> Iterator[None]:
         from distributed import Client
     except ImportError:
         raise PhysiolabError(
-            "Using a cluster needs Dask. Install it with: pip install 'physiolab[cluster]'"
+            "Using a cluster needs Dask. Install it with: pip install distributed"
         ) from None
     try:
         client = Client(address, timeout=_PATIENCE)

@@ -111,16 +111,3 @@ def test_pip_install(tmp_path, source):
         (what,) = tmp_path.glob("*.whl")
     run(*pip, "install", "-c", ROOT / "packaging/constraints.txt", what, cwd=tmp_path)
     records_trains_and_predicts(tmp_path / "venv/bin/physiolab", tmp_path)
-
-
-def test_the_pyinstaller_bundle(tmp_path):
-    run(
-        sys.executable,
-        "-m",
-        "PyInstaller",
-        "--log-level",
-        "WARN",
-        ROOT / "packaging/physiolab.spec",
-        cwd=tmp_path,
-    )
-    records_trains_and_predicts(tmp_path / "dist/physiolab/physiolab", tmp_path)

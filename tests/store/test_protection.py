@@ -1,4 +1,3 @@
-import shutil
 import stat
 import zipfile
 
@@ -18,12 +17,6 @@ PASSWORD = "비밀 번호 1234"
 PLAIN = {"selection.method": "none", "search.method": "none"}
 
 
-@pytest.fixture
-def copy(demo, study):
-    shutil.copytree(demo.path, study.path)
-    return study
-
-
 def contents(folder):
     files = (
         path for path in folder.rglob("[!.]*") if path.is_file() and path.name != "copies.jsonl"
@@ -37,8 +30,8 @@ def test_everything_in_a_study_is_its_owners_alone(study, demo):
         assert not stat.S_IMODE(path.stat().st_mode) & 0o077, path
 
 
-def test_a_backup_restores_whole_and_only_with_its_password(copy, tmp_path):
-    back_up(copy, archive := tmp_path / "b.zip", PASSWORD)
+def test_a_backup_restores_whole_and_only_with_its_password(demo_copy, tmp_path):
+    back_up(demo_copy, archive := tmp_path / "b.zip", PASSWORD)
     assert all(member.flag_bits & 1 for member in zipfile.ZipFile(archive).infolist())
     damaged = bytearray(archive.read_bytes())
     damaged[len(damaged) // 2] ^= 1
@@ -54,19 +47,19 @@ def test_a_backup_restores_whole_and_only_with_its_password(copy, tmp_path):
         with pytest.raises(PhysiolabError, match=message):
             restore(tmp_path / name, tmp_path / "new" / "study", password)
         assert not list((tmp_path / "new").iterdir())
-    assert contents(restore(archive, tmp_path / "back", PASSWORD).path) == contents(copy.path)
+    assert contents(restore(archive, tmp_path / "back", PASSWORD).path) == contents(demo_copy.path)
     for attempt, message in (
-        (lambda: restore(archive, copy.path, PASSWORD), "not empty"),
-        (lambda: back_up(copy, archive, PASSWORD), "exists"),
-        (lambda: back_up(copy, tmp_path / "c.zip", "short"), "at least 8"),
+        (lambda: restore(archive, demo_copy.path, PASSWORD), "not empty"),
+        (lambda: back_up(demo_copy, archive, PASSWORD), "exists"),
+        (lambda: back_up(demo_copy, tmp_path / "c.zip", "short"), "at least 8"),
     ):
         with pytest.raises(PhysiolabError, match=message):
             attempt()
 
 
-def test_exclusions_and_corrections_change_the_rows_and_no_raw_file(copy):
-    before, everything = contents(copy.sessions_folder), api.features(copy)
-    first, second, third, fourth, fifth = copy.sessions()[:5]
+def test_exclusions_and_corrections_change_the_rows_and_no_raw_file(demo_copy):
+    before, everything = contents(demo_copy.sessions_folder), api.features(demo_copy)
+    first, second, third, fourth, fifth = demo_copy.sessions()[:5]
     clip = first.segments[1]
     decisions = [
         (first, Exclusion(scope="stretch", reason="a cough", start=clip.end - 2, end=clip.end - 1)),
@@ -82,7 +75,7 @@ def test_exclusions_and_corrections_change_the_rows_and_no_raw_file(copy):
         (fifth, Correction(participant="X")),
     ):
         decide(session.path, decision)
-    counts = api.features(copy)["participant"].value_counts()
+    counts = api.features(demo_copy)["participant"].value_counts()
     assert [counts.get(code, 0) for code in ("SIM01", "SIM02", "SIM03", "SIM04", "SIM05", "X")] == [
         1,
         1,
@@ -91,51 +84,53 @@ def test_exclusions_and_corrections_change_the_rows_and_no_raw_file(copy):
         0,
         2,
     ]
-    reasons = [item.reason for item in api.train(copy, settings=PLAIN).results.left_out]
+    reasons = [item.reason for item in api.train(demo_copy, settings=PLAIN).results.left_out]
     assert sorted(reasons) == [
         f"excluded ({why})" for why in ("a cough", "a knock", "asleep", "asleep")
     ]
     for session, decision in decisions:
         decide(session.path, Restoration(exclusion=decision.id))
     assert (
-        api.features(copy)
+        api.features(demo_copy)
         .drop(columns="participant")
         .equals(everything.drop(columns="participant"))
     )
-    assert contents(copy.sessions_folder).items() >= before.items()
+    assert contents(demo_copy.sessions_folder).items() >= before.items()
 
 
-def test_a_withdrawal_leaves_no_trace_in_the_study_and_names_every_copy(copy, tmp_path, capsys):
-    where = ["--study", str(copy.path)]
-    neighbours = api.train(copy, settings=PLAIN | {"classifier.name": "ibk"}).model
-    api.train(copy, settings=PLAIN, out=tmp_path / "model")
-    back_up(copy, tmp_path / "b.zip", PASSWORD)
+def test_a_withdrawal_leaves_no_trace_in_the_study_and_names_every_copy(
+    demo_copy, tmp_path, capsys
+):
+    where = ["--study", str(demo_copy.path)]
+    neighbours = api.train(demo_copy, settings=PLAIN | {"classifier.name": "ibk"}).model
+    api.train(demo_copy, settings=PLAIN, out=tmp_path / "model")
+    back_up(demo_copy, tmp_path / "b.zip", PASSWORD)
     for command in (
         ["export", "--format", "xdf", "-o", tmp_path / "xdf"],
-        ["export", "--format", "xdf", "-o", copy.path / "exported"],
-        ["features", "--recipe", "boredom", "-o", copy.path / "features.csv"],
+        ["export", "--format", "xdf", "-o", demo_copy.path / "exported"],
+        ["features", "--recipe", "boredom", "-o", demo_copy.path / "features.csv"],
         ["predict", tmp_path / "model", "--participant", "SIM01", "-o", tmp_path / "other.csv"],
     ):
         assert main([*map(str, command), *where]) == 0
     assert main(["withdraw", "--participant", "sim12", *where]) == 1
-    assert len(copy.sessions()) == 12
-    receipt = withdraw(copy, "sim12")
+    assert len(demo_copy.sessions()) == 12
+    receipt = withdraw(demo_copy, "sim12")
     text = receipt.read_text()
     assert all(str(tmp_path / name) in text for name in ("b.zip", "xdf", "model"))
     assert "other.csv" not in text
-    for path, content in contents(copy.path).items():
+    for path, content in contents(demo_copy.path).items():
         parts = [content]
         if path.suffix == ".zip":
-            with zipfile.ZipFile(copy.path / path) as archive:
+            with zipfile.ZipFile(demo_copy.path / path) as archive:
                 parts = [archive.read(name) for name in archive.namelist()]
-        assert copy.path / path == receipt or not any(
+        assert demo_copy.path / path == receipt or not any(
             b"SIM12" in p for p in (*parts, bytes(path))
         ), path
     with pytest.raises(PhysiolabError, match="has withdrawn"):
         api.load_model(neighbours)
     assert (
         "has withdrawn"
-        in api.load_model(copy.models_folder / "boredom-eeg-gsr").card.results.caveat
+        in api.load_model(demo_copy.models_folder / "boredom-eeg-gsr").card.results.caveat
     )
-    assert next_code(copy.sessions(), copy.withdrawn()) == "SIM13"
-    assert len(Study(copy.path).sessions()) == 11
+    assert next_code(demo_copy.sessions(), demo_copy.withdrawn()) == "SIM13"
+    assert len(Study(demo_copy.path).sessions()) == 11

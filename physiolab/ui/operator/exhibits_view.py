@@ -50,7 +50,7 @@ class ExhibitView(Card):
         self._pages.addWidget(self._area)
         self._pages.addWidget(self.table)
         super().__init__(
-            row((self.title, 1), self.numbers, button("Sa&ve…", self._ask_where)),
+            row((self.title, 1), self.numbers, button("Save…", self._ask_where)),
             self.note,
             (self._pages, 1),
         )

@@ -107,8 +107,10 @@ def save_diagnostics(parent: QWidget, lab: Lab, path: Path) -> None:
 
 def show_about(parent: QWidget) -> None:
     text = f"physiolab {__version__}\nMIT licence. A research tool, not a medical device."
+    if (manual := shipped("docs")).is_dir():
+        text += f"\n\nThe manual is in {manual}."
     if (folder := shipped("licences")).is_dir():
-        text += f"\n\nIt includes Qt, libVLC and FFmpeg, under the LGPL and the GPL: see {folder}."
+        text += f"\n\nIt includes Qt, libVLC and codecs, under the LGPL and the GPL: see {folder}."
     message(parent, "About", text)
 
 

@@ -65,6 +65,7 @@ class LiveTab(QWidget):
         self._form = form(("&Model", self.model), ("&Signals", self.source), ("S&peed", self.speed))
         self._again = button("Replay &again", self._start)
         (facts := scrolling()).setWidget(holder(column(self.facts, None)))
+        facts.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         choices = (self._form, self._again, self.in_sessions, self.publish)
         side = Card(heading("Live estimate"), *choices, self.caveat, (facts, 1))
         side.setFixedWidth(SIDE_WIDTH)

@@ -80,7 +80,7 @@ class RecipeForm(QWidget):
         )
         self._further = form(
             ("Selection", self.selection),
-            ("Searc&h", self.search),
+            ("&Search", self.search),
             ("Trials", self.trials),
             ("Permutations", self.permutations),
             ("Cluster", self.cluster),

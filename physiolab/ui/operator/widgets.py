@@ -144,7 +144,7 @@ class Table(QTreeWidget):
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         if not selectable:
             self.setSelectionMode(self.SelectionMode.NoSelection)
-            self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._shown: object = None
 
     @property

@@ -108,7 +108,7 @@ class OperatorWindow(QMainWindow):
             action = themes.addAction(view.addAction(words, partial(self._choose_theme, name)))
             action.setCheckable(True)
             action.setChecked(name == self._theme)
-        menu = self.menuBar().addMenu("Help")
+        menu = self.menuBar().addMenu("&Help")
         menu.addAction("&Self-test", lambda: help.run_selftest(self, self.workspace.lab))
         menu.addAction("Save &diagnostics…", lambda: help.ask_diagnostics(self, self.workspace.lab))
         menu.addAction("&About physiolab", lambda: help.show_about(self))

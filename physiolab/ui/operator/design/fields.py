@@ -34,6 +34,8 @@ _HINTS = {
     "condition": "None: not a segment",
     "block": "None: stays in place",
     "seconds": "None: has a button",
+    "max_seconds": "No limit",
+    "name": "Optional",
 }
 _MEDIA = {
     "image": "Pictures (*.jpg *.jpeg *.png)",

@@ -248,7 +248,9 @@ class Timeline(QWidget):
         for tick in (step * np.arange(np.ceil(start / step), end / step)).round(2).tolist():
             x, fraction = self.x_of(tick), f"{tick % 1:.2f}"[1:] * (step < 1)
             painter.fillRect(QRectF(x, top, 1, 6), QColor(theme.muted))
-            self._write(painter, QRectF(x, top, 80, _AXIS), minutes(tick) + fraction, theme.muted)
+            text = minutes(tick) + fraction
+            if x + self.fontMetrics().horizontalAdvance(f" {text} ") <= self.width():
+                self._write(painter, QRectF(x, top, 80, _AXIS), text, theme.muted)
 
 
 _SHORT = {"celsius": "°C", "seconds": "s", "raw": ""}

@@ -76,7 +76,7 @@ class BeforePanel(Card):
         fields = form(
             ("Pr&otocol", self.protocol),
             ("&Participant", self.participant),
-            ("S&how on", self.monitor),
+            ("Sho&w on", self.monitor),
         )
         super().__init__(
             self._title,
