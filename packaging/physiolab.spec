@@ -70,7 +70,12 @@ binaries, datas = parts.trimmed(analysis.binaries, analysis.datas)
 notices = licences.collect([*analysis.pure, *binaries], decoders, WORK / "licences")
 datas += Tree(str(notices), "physiolab/licences")
 
-archive, icon = PYZ(analysis.pure), parts.icon(WORK)
+# XGBoost edits its own docstrings as it loads.
+modules = [
+    (name, source, "PYMODULE" if name.startswith("xgboost") else kind)
+    for name, source, kind in analysis.pure
+]
+archive, icon = PYZ(modules), parts.icon(WORK)
 # On Windows a program has either a console or none, so the menu entry gets one of its own.
 consoles = {"physiolab": sys.platform != "darwin"}
 consoles |= {"physiolab-app": False} if sys.platform == "win32" else {}

@@ -22,8 +22,6 @@ def rehearse(study: Study, protocol: Protocol, participant: str, seed: int) -> S
     recorder = Recorder(clock)
     for spec in simulated_specs(seed, load_recipe(protocol.recipe).signals):
         recorder.connect(make_device(spec, Surroundings(clock)))
-    # Until the heart has beaten.
-    clock.now += 2.0
     recorder.step()
     setup = prepare(study, protocol, participant, recorder.statuses(), autopilot=True)
     runner, autopilot = Runner(setup, clock, recorder), Autopilot(seed)

@@ -80,18 +80,22 @@ def test_tab_reaches_every_control_and_no_two_share_a_letter(app, demo_copy):
 ENLARGED = """
 import sys
 from pathlib import Path
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 from physiolab.store.study import Study
 from physiolab.ui.operator.window import open_window
 window = open_window(Study(Path(sys.argv[1])))
+window.showNormal()
+QTest.qWait(100)
 assert window.devicePixelRatio() == 2
 for tab in range(window.workspace.tabs.count()):
     window.workspace.tabs.setCurrentIndex(tab)
     window.resize(960, 500)
-    window.grab()
+    QTest.qWait(300)
     assert window.size().toTuple() == (960, 500), (tab, window.size())
-    for button in filter(QAbstractButton.isVisible, window.findChildren(QAbstractButton)):
-        assert button.width() >= button.minimumSizeHint().width() or not button.text(), button.text()
+    for button in window.findChildren(QAbstractButton):
+        if button.isVisible() and button.text():
+            assert button.width() >= button.minimumSizeHint().width(), button.text()
 window.close()
 """
 

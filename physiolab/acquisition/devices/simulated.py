@@ -174,9 +174,8 @@ class Simulated(Device):
         self._boredom, self._sent = boredom[-1], int(index[-1]) + 1
         values = self._source.sample(index, boredom).astype(np.float32)
         sent = ~np.isnan(values[:, 0])
-        return [Packet(stream, self._start + index[sent] / rate, values[sent], now)] * bool(
-            sent.any()
-        )
+        # Even an empty one, which makes the stream known before the first beat.
+        return [Packet(stream, self._start + index[sent] / rate, values[sent], now)]
 
     def cue(self, condition: str | None) -> None:
         self._condition = condition

@@ -19,6 +19,13 @@ _KINDS = {
     for kind, names in each.NAMES.items()
     for name in names
 }
+_BOREDOM_WORDS = {
+    **dict.fromkeys(("abp", "de"), "{} power, {}"),
+    "nabp": "scaled {} power, {}",
+    **dict.fromkeys(("dasm", "rasm"), "{} asymmetry"),
+    **dict.fromkeys(("mv", "sr"), "skin resistance"),
+    "nmv": "scaled skin resistance",
+}
 
 
 def extractor_for(recipe: Recipe) -> Extractor:
@@ -33,4 +40,9 @@ def feature_kind(name: str) -> Kind | None:
 
 def feature_words(name: str) -> str:
     """What it shows. Several features may show the same."""
-    return next((words[name] for words in RELATIVE_WORDS.values() if name in words), name)
+    if known := next((words[name] for words in RELATIVE_WORDS.values() if name in words), None):
+        return known
+    measure, *rest = name.split("_")
+    if measure not in _BOREDOM_WORDS or name not in _KINDS:
+        return name
+    return _BOREDOM_WORDS[measure].format(*rest) + ", swings" * (rest[-1] == "sd")

@@ -118,6 +118,7 @@ def _style_sheet(c: Colours) -> str:
     }}
     QTabBar::tab:hover {{ color: {c.text}; }}
     QTabBar::tab:selected {{ color: {c.text}; border-bottom-color: {c.accent}; }}
+    QTabBar::tab:selected:focus {{ background: {c.selected}; }}
     QPushButton {{
         background: {c.field}; border: 1px solid {c.line}; border-radius: 6px; padding: 6px 12px;
         outline: none;

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QFrame, QStackedWidget, QTabBar, QWidget
 
@@ -25,6 +25,10 @@ _BADGES = {"real": "", "rehearsal": "Replayed signals", "simulated": "Simulated 
 
 
 class _Pages(QStackedWidget):
+    def minimumSizeHint(self) -> QSize:
+        # So that a tab scrolls only if it does not fit itself.
+        return self.currentWidget().minimumSizeHint().grownBy(self.contentsMargins())
+
     def heightForWidth(self, width: int) -> int:
         # Otherwise they would scroll as soon as they lack the height that they prefer.
         return -1
@@ -77,6 +81,7 @@ class Workspace(QWidget):
         (area := scrolling(sideways=True)).setWidget(self._pages)
         self.setLayout(column(header, self.alarm, (area, 1), spacing=0))
         self.tabs.currentChanged.connect(self._pages.setCurrentIndex)
+        self.tabs.currentChanged.connect(self._pages.updateGeometry)
         self.sessions.run_wanted.connect(self._run)
         self.train.live_wanted.connect(self._watch)
         lab.problem.connect(lambda text: message(self, "physiolab", text))
