@@ -20,7 +20,7 @@ REPORTED += ("xgboost" if sys.platform == "darwin" else "xgboost-cpu",)
 # Other libraries import these where they are installed. readline is under the GPL besides.
 UNUSED_MODULES = """
 tkinter readline curses pytest _pytest hypothesis mypy pydantic.mypy pydantic.v1 setuptools
-distributed dask mne matplotlib PIL sqlalchemy alembic sqlite3 jinja2 fsspec yaml rich pygments
+distributed dask mne matplotlib PIL sqlalchemy alembic jinja2 fsspec yaml rich pygments
 psutil requests tornado optuna.visualization PySide6.QtNetwork PySide6.QtTest pydoc_data
 sklearn.cluster sklearn.datasets sklearn.ensemble sklearn.manifold sklearn.neighbors sklearn.tree
 scipy.cluster scipy.io scipy.signal charset_normalizer

@@ -2,6 +2,7 @@
 
 import contextlib
 import multiprocessing
+import os
 import queue
 import signal
 import threading
@@ -96,3 +97,5 @@ def _run_child(main: Callable[..., None], connection: Connection, *arguments: ob
         main(link, *arguments)
     finally:
         link.close()
+    # The parent may be waiting, and Python takes a twentieth of a second to unload its modules.
+    os._exit(0)

@@ -142,7 +142,7 @@ class Recipe(Section):
 
 
 def shipped_recipes() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(shipped("protocols").glob("*/recipes/*.toml"))}
+    return dict(sorted((path.stem, path) for path in shipped("protocols").glob("*/recipes/*.toml")))
 
 
 def load_recipe(

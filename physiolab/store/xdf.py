@@ -68,11 +68,12 @@ class XdfWriter:
 
     def write_samples(self, stream: Stream, stamps: Array, values: Array) -> None:
         number = self.declare(stream)
-        batch = max(1, 2**20 // len(stream.channels))
+        batch = max(1, 2**16 // len(stream.channels))
         for first in range(0, len(stamps), batch):
             part = slice(first, first + batch)
             head = _ID_AND_COUNT.pack(number, 4, len(stamps[part]))
-            self.file.append(_chunk(_SAMPLES, head + _encode(stream, stamps[part], values[part])))
+            rows = _encode(stream, stamps[part], values[part])
+            self.file.append(_chunk(_SAMPLES, head, rows))
         if len(stamps):
             written = self._streams[stream]
             written.first = written.first if written.count else float(stamps[0])
@@ -94,11 +95,11 @@ class XdfWriter:
             self.file.close()
 
 
-def _chunk(tag: int, content: bytes) -> bytes:
-    return _CHUNK.pack(4, len(content) + 2, tag) + content
+def _chunk(tag: int, *parts: bytes | memoryview) -> bytes:
+    return b"".join([_CHUNK.pack(4, sum(map(len, parts)) + 2, tag), *parts])
 
 
-def _encode(stream: Stream, stamps: Array, values: Array) -> bytes:
+def _encode(stream: Stream, stamps: Array, values: Array) -> bytes | memoryview:
     if stream.format == "string":
         return b"".join(
             _TEXT_SAMPLE.pack(8, stamp)
@@ -107,7 +108,7 @@ def _encode(stream: Stream, stamps: Array, values: Array) -> bytes:
         )
     rows = np.empty(len(stamps), _row_type(stream))
     rows["stamp_bytes"], rows["stamp"], rows["values"] = 8, stamps, values
-    return rows.tobytes()
+    return rows.view(np.uint8).data
 
 
 def _xml(facts: dict[str, object]) -> bytes:

@@ -62,9 +62,9 @@ def confirm(box, text):
 def tour(study, recording, out):
     window, watch = open_window(Study(study)), Stopwatch()
     space = window.workspace
-    design, sessions, train, live = space.design, space.sessions, space.train, space.live
     watch.rest(1)
-    watch("Design tab", lambda: space.go_to(design))
+    watch("Design tab", lambda: space.go_to(space.design))
+    design = space.design
     watch("copy a protocol", design.starters["cognitive-load"].click)
     for part in (2, 5, 12):
         watch("choose a step", lambda part=part: design.parts.choose(part))
@@ -74,25 +74,28 @@ def tour(study, recording, out):
     design.preview.close()
     watch("Devices tab", lambda: space.go_to(space.devices))
     watch("connect", lambda: space.lab.change_devices(add=simulated_specs()))
-    before = space.run.before
     watch("Run tab", lambda: space.go_to(space.run))
+    before = space.run.before
     watch(
         "choose a protocol", lambda: before.use_protocol("boredom"), before.start_button.isEnabled
     )
     before.pilot.setChecked(True)
     watch("start a session", before.start_button.click, lambda: space.lab.experiment.state.onset)
     watch("put a session away", space.lab.put_away)
-    watch("sessions", lambda: space.go_to(sessions), lambda: sessions.view.opened)
+    watch("sessions", lambda: space.go_to(space.sessions), lambda: space.sessions.view.opened)
+    sessions = space.sessions
     watch("open a session", lambda: sessions.table.choose(3), lambda: sessions.view.opened)
     watch("exclusion dialog", sessions.exclude_button.click)
     watch("exclude", lambda: confirm(dialog(), "a cough"))
     watch("progress", lambda: space.go_to(space.progress), lambda: space.progress.exhibits)
-    watch("Train tab", lambda: space.go_to(train))
+    watch("Train tab", lambda: space.go_to(space.train))
+    train = space.train
     watch("features", lambda: train.save_features(out / "f.csv"), (out / "f.csv").exists)
     watch("train", train.train_button.click, lambda: train.job is None)
     for row in range(1, train.results.contents.count()):
         watch("show a figure", lambda row=row: train.results.contents.setCurrentRow(row))
-    watch("Live tab", lambda: space.go_to(live), lambda: live.feed)
+    watch("Live tab", lambda: space.go_to(space.live), lambda: space.live.feed)
+    live = space.live
     watch("replay", lambda: live.replay(space.lab.listing.sessions[1].path), lambda: live.feed)
     watch("dark theme", lambda: window.set_theme("dark"))
     space.go_to(sessions)

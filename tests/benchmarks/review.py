@@ -26,8 +26,9 @@ def run(folder):
         watch.rest(1)
         print("Action, seconds, and the longest that the window was deaf:")
         watch("open 300 sessions", lambda: window.open_study(study.path))
-        tab = window.workspace.sessions
-        watch("open two hours", lambda: window.workspace.go_to(tab), lambda: tab.view.opened)
+        space = window.workspace
+        watch("two hours", lambda: space.go_to(space.sessions), lambda: space.sessions.view.opened)
+        tab = space.sessions
         watch.wait(lambda: tab.view.timeline.poor)
         frames, rng = [], np.random.default_rng(0)
         for seconds in np.geomspace(1, 7200, 300):

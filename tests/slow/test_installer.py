@@ -48,7 +48,7 @@ class Debian:
 
     def opens_a_window(self, script, user="lab"):
         with subprocess.Popen(self.line(script, user), stderr=subprocess.STDOUT) as app:
-            search = ["xdotool", "search", "--onlyvisible", "--name", "demo . physiolab"]
+            search = ["xdotool", "search", "--onlyvisible", "--name", "demo.*physiolab"]
             environment = {"DISPLAY": self.display, "PATH": "/usr/bin", "LANG": "C.UTF-8"}
             while subprocess.run(search, env=environment, check=False).returncode:
                 with pytest.raises(subprocess.TimeoutExpired):
@@ -148,3 +148,14 @@ def test_the_readmes_commands_need_nothing_else(debian):
     debian.opens_a_window(f"cd physiolab; {demo}", "root")
     chosen = "tests/ui/test_media.py tests/acquisition/test_lsl.py"
     assert " passed" in debian(f"cd physiolab; {test} {chosen}", "root")
+
+
+def test_nothing_needs_the_modules_that_the_app_leaves_out():
+    script = """
+import importlib, pkgutil, sys, parts, physiolab
+sys.modules.update(dict.fromkeys(parts.UNUSED_MODULES))
+for module in pkgutil.walk_packages(physiolab.__path__, "physiolab."):
+    importlib.import_module(module.name)
+import bleak, pyxdf, vlc, wakepy, xgboost
+"""
+    run(sys.executable, "-c", script, cwd=ROOT / "packaging")

@@ -96,6 +96,12 @@ def test_a_layout_that_cannot_serve_says_why(tmp_path, layout, message):
         signals_of(tmp_path / "t.csv", *layout)
 
 
+def test_unix_milliseconds_are_not_taken_for_seconds(tmp_path):
+    (tmp_path / "t.csv").write_text("t,x\n1700000000000,1\n1700000000250,2\n")
+    with pytest.raises(PhysiolabError, match="milliseconds"):
+        signals_of(tmp_path / "t.csv", ["t=time:s", "x=gsr"])
+
+
 @pytest.mark.parametrize(
     ("day", "spelling"),
     [

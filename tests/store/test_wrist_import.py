@@ -21,7 +21,12 @@ COGLOAD = """timestamp,user_id,level,task,hr,gsr,rr,temperature
 
 @pytest.mark.parametrize(
     "saved",
-    [str, str.upper, lambda text: "Title\n\n" + text.replace(",", ";").replace(".", ",")],
+    [
+        str,
+        str.upper,
+        lambda text: text.replace("0,HP,72", "0,hp,72"),
+        lambda text: "Title\n\n" + text.replace(",", ";").replace(".", ","),
+    ],
 )
 def test_cogload_rows_become_runs_of_rest_and_load(study, tmp_path, saved):
     (tmp_path / "x.csv").write_text(saved(COGLOAD))

@@ -109,7 +109,8 @@ def _stamps(table: Table, column: str, unit: str) -> Array:
         return unix_seconds(table, column)
     stamps = table.numbers(column) / TIME_UNITS[unit or "s"]
     steps = np.diff(stamps[:1000])
-    if not unit and (stamps[0] > 1e11 or (len(steps) and not (steps % 1).any())):
+    # No clock has counted 1e11 seconds.
+    if stamps[0] > 1e11 or (not unit and len(steps) and not (steps % 1).any()):
         raise PhysiolabError(
             f"{table.path.name}: {table.spelling[column]} could be in seconds, milliseconds or "
             "microseconds. Say which, as in time:ms."

@@ -63,13 +63,9 @@ def _times(table: Table) -> Array:
 def _stretches(table: Table, times: Array) -> Iterator[Stretch]:
     """Rests reuse their task's name, so a stretch is a run of rows."""
     levels = table.text("level") if "level" in table.spelling else [""] * len(times)
-    first, runs = (
-        0,
-        [
-            (key, len(list(rows)))
-            for key, rows in groupby(zip(table.text("task"), levels, strict=True))
-        ],
-    )
+    rows = zip(table.text("task"), levels, strict=True)
+    groups = groupby(rows, lambda row: [cell.casefold() for cell in row])
+    first, runs = 0, [(next(run), 1 + len(list(run))) for _, run in groups]
     for number, ((task, level), size) in enumerate(runs):
         span, first = (float(times[first]), float(times[first + size - 1])), first + size
         rest = "rest" in task.casefold()

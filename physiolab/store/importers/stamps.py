@@ -12,6 +12,8 @@ _ENOUGH = 60_000
 
 def in_order(table: Table, column: str, stamps: Array) -> Array:
     table.require(column, np.isfinite(stamps), "but every row needs a time")
+    if (stamps[1:] >= stamps[:-1]).all():
+        return stamps
     # Stamps may step back by a packet or two; more than that is not one recording.
     times = np.maximum.accumulate(stamps)
     table.require(

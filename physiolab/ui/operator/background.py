@@ -1,8 +1,10 @@
 """Slow work away from the window's thread."""
 
 import contextlib
+import gc
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -10,6 +12,20 @@ from PySide6.QtCore import QObject, Qt, Signal
 from physiolab.errors import explain
 
 T = TypeVar("T")
+
+
+@contextlib.contextmanager
+def lasting_imports(module: str) -> Iterator[None]:
+    """Hides a first import from the garbage collector, whose passes would stall the window."""
+    if module in sys.modules:
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 class Background(QObject):

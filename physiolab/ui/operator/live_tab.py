@@ -1,7 +1,5 @@
 """A model's estimate of the state, from the connected sensors or a replayed session."""
 
-import gc
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget, QWidget
 
 from physiolab.errors import explain
 from physiolab.signals import Signal
-from physiolab.ui.operator.background import Background
+from physiolab.ui.operator.background import Background, lasting_imports
 from physiolab.ui.operator.dialogs import choose_files
 from physiolab.ui.operator.lab import Lab
 from physiolab.ui.operator.plots.plot import Legend, Mark, Plot, visible_marks
@@ -274,11 +272,7 @@ class LiveTab(QWidget):
 
 def _load(model: Path, source: Path | None) -> "LiveFeed":
     # Late, because a model needs scikit-learn and the window should open at once.
-    first = "physiolab.ui.operator.live_feed" not in sys.modules
-    from physiolab.ui.operator.live_feed import LiveFeed
+    with lasting_imports("physiolab.ui.operator.live_feed"):
+        from physiolab.ui.operator.live_feed import LiveFeed
 
-    feed = LiveFeed(model, source, _HISTORY_SECONDS)
-    if first:
-        # A collection over all that those libraries hold would stall the window for 200 ms.
-        gc.freeze()
-    return feed
+        return LiveFeed(model, source, _HISTORY_SECONDS)

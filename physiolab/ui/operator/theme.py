@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from physiolab.analysis.exhibits.drawing import PAPER
 
@@ -65,7 +65,7 @@ def colours() -> Colours:
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
-def apply_theme(app: QApplication, c: Colours) -> None:
+def apply_theme(window: QWidget, c: Colours) -> None:
     role = QPalette.ColorRole
     palette = QPalette(QColor(c.field), QColor(c.window))
     for roles, colour in (
@@ -82,8 +82,9 @@ def apply_theme(app: QApplication, c: Colours) -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(c.muted))
-    app.setPalette(palette)
-    app.setStyleSheet(_style_sheet(c))
+    QApplication.setPalette(palette)
+    # Not the application's, which would restyle each plot's many hidden menus too.
+    window.setStyleSheet(_style_sheet(c))
 
 
 def _style_sheet(c: Colours) -> str:

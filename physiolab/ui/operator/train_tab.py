@@ -21,7 +21,7 @@ from physiolab.training import (
     unfinished_recipe,
 )
 from physiolab.ui.desktop import open_in_desktop
-from physiolab.ui.operator.background import Background
+from physiolab.ui.operator.background import Background, lasting_imports
 from physiolab.ui.operator.dialogs import choose_files, message
 from physiolab.ui.operator.lab import Lab
 from physiolab.ui.operator.recipe_form import RecipeForm
@@ -105,12 +105,16 @@ class TrainTab(QWidget):
             say(self.note, "Cancelled.", "muted")
             self._show_buttons()
 
+    def release(self) -> None:
+        self.cancel()
+
     def save_features(self, path: Path) -> None:
         study = self._lab.study
 
         def write(recipe: Recipe) -> str:
             # Late, because tables need pandas and the window should open at once.
-            from physiolab.analysis.feature_table import write_features
+            with lasting_imports("pandas"):
+                from physiolab.analysis.feature_table import write_features
 
             write_features(build_dataset(study, recipe), path)
             note_copy(study, "feature table", path)

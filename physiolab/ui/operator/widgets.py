@@ -162,6 +162,8 @@ class Table(QTreeWidget):
         if (rows, theme) == self._shown:
             return
         self._shown = (rows, theme)
+        # Or every cell that changes would have its whole column measured again.
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         while self.topLevelItemCount() > len(rows):
             self.takeTopLevelItem(len(rows))
         for index, cells in enumerate(rows):
@@ -171,6 +173,7 @@ class Table(QTreeWidget):
                 item.setText(place, text)
                 item.setToolTip(place, f"<p>{html.escape(text)}</p>" if len(text) > 24 else "")
                 item.setForeground(place, QColor(getattr(theme, colour)))
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
 
 
 def form(*rows: tuple[str, QWidget]) -> QFormLayout:

@@ -1,5 +1,6 @@
 """The operator's window."""
 
+import gc
 import signal
 from functools import partial
 from pathlib import Path
@@ -57,7 +58,7 @@ class OperatorWindow(QMainWindow):
         self._theme = name
         system_dark = application().styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = name == "dark" or (name == "system" and system_dark)
-        theme.apply_theme(application(), theme.DARK if dark else theme.LIGHT)
+        theme.apply_theme(self, theme.DARK if dark else theme.LIGHT)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.workspace.lab.running and not self._may_close:
@@ -124,6 +125,8 @@ def open_window(study: Study | None, demo: bool = False) -> OperatorWindow:
     default = user_documents_path() / "physiolab" / "My study"
     window = OperatorWindow(study or Study(Path(str(preferences().value("study", default)))), demo)
     window.showMaximized()
+    # A collection over all that the libraries hold would stall the window.
+    gc.freeze()
     return window
 
 

@@ -1,6 +1,8 @@
 """An open study: the tabs, under a header that shows the state of the sensors."""
 
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
@@ -21,13 +23,16 @@ from physiolab.ui.operator.transfers import Transfers
 from physiolab.ui.operator.widgets import column, heading, row, say, scrolling
 from physiolab.ui.text import label
 
+Page = TypeVar("Page", bound=QWidget)
+_TABS = ("design", "devices", "run", "sessions", "progress", "train", "live")
 _BADGES = {"real": "", "rehearsal": "Replayed signals", "simulated": "Simulated signals"}
 
 
 class _Pages(QStackedWidget):
     def minimumSizeHint(self) -> QSize:
         # So that a tab scrolls only if it does not fit itself.
-        return self.currentWidget().minimumSizeHint().grownBy(self.contentsMargins())
+        page = self.currentWidget()
+        return page.minimumSizeHint().grownBy(self.contentsMargins()) if page else QSize()
 
     def heightForWidth(self, width: int) -> int:
         # Otherwise they would scroll as soon as they lack the height that they prefer.
@@ -37,30 +42,17 @@ class _Pages(QStackedWidget):
 class Workspace(QWidget):
     def __init__(self, lab: Lab, demo: bool) -> None:
         super().__init__()
-        self.lab = lab
+        self.lab, self._demo = lab, demo
         lab.setParent(self)
-        self.transfers, self.design = Transfers(self, lab), DesignTab(lab)
-        self.devices, self.run = DevicesTab(lab), RunTab(lab, demo)
-        self.sessions, self.progress = SessionsTab(lab, self.transfers), ProgressTab(lab)
+        self.transfers = Transfers(self, lab)
         self.setAcceptDrops(True)
-        self.train, self.live = TrainTab(lab), LiveTab(lab)
         self.tabs, self._pages = QTabBar(expanding=False), _Pages()
         self._pages.setContentsMargins(12, 12, 12, 12)
-        pages = {
-            "Design": self.design,
-            "Devices": self.devices,
-            "Run": self.run,
-            "Sessions": self.sessions,
-            "Progress": self.progress,
-            "Train": self.train,
-            "Live": self.live,
-        }
-        for number, (name, page) in enumerate(pages.items(), 1):
-            self.tabs.addTab(name)
-            self._pages.addWidget(page)
-            QShortcut(QKeySequence(f"Ctrl+{number}"), self).activated.connect(
-                lambda page=page: self.go_to(page)
-            )
+        self._made: dict[QWidget, int] = {}
+        for number, name in enumerate(_TABS):
+            self.tabs.addTab(name.capitalize())
+            shortcut = QShortcut(QKeySequence(f"Ctrl+{number + 1}"), self)
+            shortcut.activated.connect(partial(self.tabs.setCurrentIndex, number))
         self.alarm = label(role="alarm", wrap=True)
         self._badge, self._state = label(role="caveat"), label(role="muted")
         header = QFrame()
@@ -80,20 +72,50 @@ class Workspace(QWidget):
         # On a small or much enlarged screen the tabs scroll, and the alarm stays in view.
         (area := scrolling(sideways=True)).setWidget(self._pages)
         self.setLayout(column(header, self.alarm, (area, 1), spacing=0))
-        self.tabs.currentChanged.connect(self._pages.setCurrentIndex)
-        self.tabs.currentChanged.connect(self._pages.updateGeometry)
-        self.sessions.run_wanted.connect(self._run)
-        self.train.live_wanted.connect(self._watch)
+        self.tabs.currentChanged.connect(self._show_tab)
         lab.problem.connect(lambda text: message(self, "physiolab", text))
         lab.ticked.connect(self._refresh)
         fresh = not (
             lab.listing.sessions or lab.settings.protocol or lab.study.protocol_path.exists()
         )
         self.go_to(self.run if lab.sensors.devices else self.design if fresh else self.devices)
+        self._show_tab(self.tabs.currentIndex())
         self._refresh()
 
+    # Each tab is made when it is first wanted, so that a study opens at once.
+
+    @cached_property
+    def design(self) -> DesignTab:
+        return self._add("design", DesignTab(self.lab))
+
+    @cached_property
+    def devices(self) -> DevicesTab:
+        return self._add("devices", DevicesTab(self.lab))
+
+    @cached_property
+    def run(self) -> RunTab:
+        return self._add("run", RunTab(self.lab, self._demo))
+
+    @cached_property
+    def sessions(self) -> SessionsTab:
+        (tab := SessionsTab(self.lab, self.transfers)).run_wanted.connect(self._run)
+        return self._add("sessions", tab)
+
+    @cached_property
+    def progress(self) -> ProgressTab:
+        return self._add("progress", ProgressTab(self.lab))
+
+    @cached_property
+    def train(self) -> TrainTab:
+        (tab := TrainTab(self.lab)).live_wanted.connect(self._watch)
+        return self._add("train", tab)
+
+    @cached_property
+    def live(self) -> LiveTab:
+        return self._add("live", LiveTab(self.lab))
+
     def go_to(self, page: QWidget) -> None:
-        self.tabs.setCurrentIndex(self._pages.indexOf(page))
+        self.tabs.setCurrentIndex(self._made[page])
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -105,10 +127,19 @@ class Workspace(QWidget):
         self.transfers.offer_import([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
 
     def release(self) -> None:
-        self.design.release()
-        self.train.cancel()
-        self.live.release()
+        for page in self._made:
+            if isinstance(page, DesignTab | TrainTab | LiveTab):
+                page.release()
         self.lab.close()
+
+    def _add(self, name: str, page: Page) -> Page:
+        self._made[page] = _TABS.index(name)
+        self._pages.addWidget(page)
+        return page
+
+    def _show_tab(self, number: int) -> None:
+        self._pages.setCurrentWidget(getattr(self, _TABS[number]))
+        self._pages.updateGeometry()
 
     def _run(self, session: Session | None) -> None:
         if not self.lab.running:

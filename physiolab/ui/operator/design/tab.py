@@ -99,12 +99,13 @@ class DesignTab(QStackedWidget):
 
     def start_from(self, name_or_path: str) -> None:
         try:
-            Draft.copy_of(load_protocol(name_or_path), self._lab.study.protocol_path)
+            self.draft = Draft.copy_of(load_protocol(name_or_path), self._lab.study.protocol_path)
         except (PhysiolabError, OSError) as error:
             message(self, "The protocol cannot be copied", explain(error))
             return
         self._lab.remember(protocol=None)
-        self._open()
+        self._restructured(-len(_PARTS))
+        self.setCurrentIndex(1)
 
     def add_step(self, kind: str) -> None:
         draft, step = self._settled(), self._step
