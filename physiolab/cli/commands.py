@@ -4,17 +4,25 @@ import json
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from getpass import getpass
 from pathlib import Path
 
 from physiolab.errors import PhysiolabError
+
+_LISTED = 12
 
 
 def _aside(lines: Iterable[object]) -> None:
     """For people, and never in the way of `--json`."""
     for line in lines:
         print(line, file=sys.stderr, flush=True)
+
+
+def _tell_left_out(items: Sequence[object]) -> None:
+    _aside(f"Left out: {item}" for item in items[:_LISTED])
+    if len(items) > _LISTED:
+        _aside([f"Left out: {len(items) - _LISTED} more, which --json lists."])
 
 
 def _output_file(path: Path) -> Path:
@@ -153,7 +161,7 @@ def features(options: Namespace) -> int:
     dataset = build_dataset(Study(options.study), load_recipe(options.recipe, options.set))
     write_features(dataset, _output_file(options.output))
     note_copy(Study(options.study), "feature table", options.output)
-    _aside(f"Left out: {item}" for item in dataset.left_out)
+    _tell_left_out(dataset.left_out)
     rows, columns = dataset.values.shape
     if options.json:
         facts = {
@@ -185,7 +193,7 @@ def train(options: Namespace) -> int:
     with terminal_progress() as progress:
         trained = training.train(request, progress)
     r = trained.results
-    _aside(f"Left out: {item}" for item in r.left_out)
+    _tell_left_out(r.left_out)
     if options.json:
         unset = ["published_accuracy"] * (r.published_accuracy is None)
         extra = {

@@ -28,7 +28,7 @@ def made_up(kinds, clock):
     devices = [make_device(spec, Surroundings(clock)) for spec in simulated_specs(9, kinds)]
     for device in devices:
         device.open()
-    return lambda: [Signal(p.stream, p.times, p.values) for d in devices for p in d.read()]
+    return lambda: [Signal(p.stream, p.stamps, p.values) for d in devices for p in d.read()]
 
 
 class Painted(QObject):

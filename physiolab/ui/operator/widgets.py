@@ -140,6 +140,8 @@ class Table(QTreeWidget):
         self.setHeaderLabels(titles)
         self.setRootIsDecorated(False)
         self.setAllColumnsShowFocus(True)
+        self.setUniformRowHeights(True)
+        self.header().setResizeContentsPrecision(60)
         self.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         if not selectable:
