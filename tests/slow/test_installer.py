@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 # The mounts and the processes vanish with the namespace.
 ENTER = """
 root=$1 user=$2; shift 2
-mount --rbind /dev "$root/dev"; mount -t proc proc "$root/proc"
+mkdir -p "$root/opt"; mount --rbind /dev "$root/dev"; mount -t proc proc "$root/proc"
 mount --bind /tmp/.X11-unix "$root/tmp/.X11-unix"
 if [ "$user" != root ]; then mount --bind -o ro "$root/opt" "$root/opt"; ip link set lo up; fi
 exec chroot --userspec="$user" "$root" env -i -C /home/lab PATH=/usr/sbin:/usr/bin LANG=C.UTF-8 "$@"
@@ -125,7 +125,7 @@ def test_the_package_works_for_an_ordinary_user_and_leaves_studies_behind(debian
     assert not (debian.path / "opt/physiolab").exists()
     assert debian("find demo -type f | sort | xargs sha256sum") == study
 
-    debian("mkdir -p /opt; apt-get install zstd", "root")
+    debian("apt-get install zstd", "root")
     portable = commands("install.md", "tar") + commands("install.md", "physiolab/")
     assert "Every check passed" in debian("\n".join(portable))
 
