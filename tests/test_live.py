@@ -115,6 +115,15 @@ def test_with_a_long_look_back_live_still_equals_offline(wrist, cuts, replayed):
     assert np.abs(live - offline).max() < 1e-9
 
 
+def test_the_order_of_streams_that_arrive_together_changes_nothing(wrist):
+    model, session = wrist
+    signals = [s.between(n / 2, 40) for n, s in enumerate(session.signals)]
+    forwards, backwards = (
+        [(e.time, e.status) for e in LiveEstimator(model).push(signals[::step])] for step in (1, -1)
+    )
+    assert forwards == backwards != []
+
+
 @settings(max_examples=6)
 @given(now=st.floats(60, 450), seed=st.integers(0, 99))
 def test_the_future_changes_no_estimate(wrist, now, seed):

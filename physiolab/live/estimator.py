@@ -50,7 +50,8 @@ class _Windows:
         return self.extractor.lacking(streams, self._used) or self.extractor.lacking(streams)
 
     def push(self, chunks: Iterable[Signal], complete: float | None) -> list[WindowFeatures]:
-        for chunk in filter(len, chunks):
+        # The earliest first, since the grid starts there.
+        for chunk in sorted(filter(len, chunks), key=lambda chunk: chunk.times[0]):
             self._keep(chunk)
         if self._next is None:
             return []
@@ -144,8 +145,7 @@ def predict(model: Model, session: Session) -> list[Estimate]:
             f"This model needs {lacking}, which {session.path.name} does not have."
         )
     chosen = windows.extractor.choose(signal.stream for signal in signals)
-    signals = sorted((s for s in signals if s.stream in chosen), key=lambda s: s.times[0])
-    return _estimates(model, windows.push(signals, None))
+    return _estimates(model, windows.push((s for s in signals if s.stream in chosen), None))
 
 
 def _estimates(model: Model, windows: list[WindowFeatures]) -> list[Estimate]:

@@ -18,7 +18,10 @@ def expected(request, tmp_path):
 
 @pytest.mark.parametrize("name", ["boredom", "load"])
 def test_a_stored_study_and_its_model_open(expected, tmp_path, name):
-    assert contents(api.open_study(tmp_path / name)) == pytest.approx(expected[name], rel=1e-5)
+    assert contents(api.open_study(tmp_path / name)) == {
+        key: pytest.approx(fact, rel=1e-5) if isinstance(fact, float) else fact
+        for key, fact in expected[name].items()
+    }
 
 
 @pytest.mark.slow
