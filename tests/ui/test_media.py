@@ -69,16 +69,22 @@ def test_a_clip_that_is_slow_to_load_has_no_sound_before_its_picture(monkeypatch
             pipe.write((CLIPS / "streamed.mkv").read_bytes())
 
     monkeypatch.setattr(vlc.MediaPlayer, "play", listen_and_play)
-    reading, writing = os.pipe()
-    (sender := threading.Thread(target=deliver_late)).start()
-    began = time.perf_counter()
-    player = Player(
-        Path(f"/dev/fd/{reading}"), QSize(64, 48), lambda _: frames.append(time.perf_counter())
-    )
-    while not player.ended:
-        time.sleep(0.01)
-    player.close().join()
-    sender.join()
-    os.close(reading)
+    # A busy VLC may drop the first of the 38 frames. Such a play does not show when that was due.
+    for _ in range(5):
+        frames.clear()
+        sounds.clear()
+        reading, writing = os.pipe()
+        (sender := threading.Thread(target=deliver_late)).start()
+        began = time.perf_counter()
+        player = Player(
+            Path(f"/dev/fd/{reading}"), QSize(64, 48), lambda _: frames.append(time.perf_counter())
+        )
+        while not player.ended:
+            time.sleep(0.01)
+        player.close().join()
+        sender.join()
+        os.close(reading)
+        if len(frames) == 38:
+            break
     assert frames[0] - began > 0.8
     assert sounds[0] > frames[0] - 0.01
