@@ -76,7 +76,7 @@ class _Windows:
         present = [stream for stream, began in self._began.items() if began <= end]
         if lacking := self.lacking(present):
             return f"this model needs {lacking}"
-        began = max(self._began[stream] for stream in self.extractor.choose(present))
+        began = max(self._began[stream] for stream in self.extractor.awaited(present))
         if end < began + self.extractor.recipe.window.seconds:
             return FILLING
         return CALIBRATING if end < began + self.extractor.settling else ""

@@ -51,6 +51,10 @@ class Extractor:
         """Of those that can serve, the first for each purpose."""
         raise NotImplementedError
 
+    def awaited(self, streams: Iterable[Stream]) -> Iterable[Stream]:
+        """Those that must have settled before a live estimate is shown."""
+        return self.choose(streams)
+
     def lacking(self, streams: Iterable[Stream], used: Collection[str] | None = None) -> str:
         """What else it takes to compute the `used` features, or to give training any; or ""."""
         raise NotImplementedError

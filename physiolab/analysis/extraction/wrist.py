@@ -49,6 +49,11 @@ class WristExtractor(Extractor):
             stream: [0] for stream in assign(s for s in streams if s.kind in self.kinds).values()
         }
 
+    def awaited(self, streams: Iterable[Stream]) -> Iterable[Stream]:
+        # A wristband may find its first beats minutes after its rate. That is a gap like any other.
+        found = assign(self.choose(streams))
+        return [stream for name, stream in found.items() if name != "rr" or "hr" not in found]
+
     def lacking(self, streams: Iterable[Stream], used: Collection[str] | None = None) -> str:
         present = set(assign(self.choose(streams)))
         if used is None:
