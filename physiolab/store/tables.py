@@ -94,9 +94,7 @@ def read_table(
         spelling = _names(path, titles)
         body = "\n".join(head[line + 1 :])
         decimal = "," if re.search(r'"-?\d+,\d+"' if separator == "," else r"\d,\d", body) else "."
-        # Skipping spaces slows pandas by a quarter.
-        style = {"sep": separator, "decimal": decimal, "skipinitialspace": f"{separator} " in body}
-        frame = _read_rows(path, line, style, titles, text)
+        frame = _read_rows(path, line, separator, decimal, titles, text)
     except UnicodeDecodeError:
         raise _not_text(path) from None
     except (pd.errors.ParserError, csv.Error) as error:
@@ -165,15 +163,17 @@ def _names(path: Path, titles: list[str]) -> dict[str, str]:
 
 
 def _read_rows(
-    path: Path, line: int, style: dict[str, Any], titles: list[str], text: Sequence[str]
+    path: Path, line: int, separator: str, decimal: str, titles: list[str], text: Sequence[str]
 ) -> pd.DataFrame:
     names = [title.casefold() or f"untitled {i}" for i, title in enumerate(titles)]
     options: dict[str, Any] = {
-        **style,
         "header": 0,
         "index_col": False,
+        "sep": separator,
+        "decimal": decimal,
         "names": names,
         "dtype": dict.fromkeys(text, str),
+        "skipinitialspace": True,
         "skip_blank_lines": False,
         "keep_default_na": False,
         "na_values": {name: [""] if name in text else _MISSING for name in names},
