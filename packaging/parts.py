@@ -15,8 +15,6 @@ from physiolab.resources import ICON
 Entry = tuple[str, str, str]
 """PyInstaller's: the name in the app, the source's path, and the kind."""
 
-REPORTED = ("numpy", "scipy", "scikit-learn", "numba", "optuna")
-REPORTED += ("xgboost" if sys.platform == "darwin" else "xgboost-cpu",)
 # Other libraries import these where they are installed. readline is under the GPL besides.
 UNUSED_MODULES = """
 tkinter readline curses pytest _pytest hypothesis mypy pydantic.mypy pydantic.v1 setuptools

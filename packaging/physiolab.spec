@@ -18,6 +18,7 @@ import licences
 import parts
 
 from physiolab import __version__
+from physiolab.analysis.methods import versions
 
 ROOT, WORK = Path(SPECPATH).parent, Path(workpath)
 PACKAGE = ROOT / "physiolab"
@@ -27,6 +28,7 @@ COMPILED = [
     for path in PACKAGE.rglob("*.py")
     if "from physiolab.compiling import" in path.read_text("utf-8")
 ]
+REPORTED = [name for name in versions() if name not in ("physiolab", "Python")]
 decoders = None
 if sys.platform == "linux":
     decoders = ffmpeg.build(WORK / "ffmpeg")
@@ -53,7 +55,7 @@ analysis = Analysis(
         ),
         *collect_data_files("xgboost", includes=["VERSION"]),
         # Reports state these libraries' versions.
-        *(file for name in parts.REPORTED for file in copy_metadata(name)),
+        *(file for name in REPORTED for file in copy_metadata(name)),
     ],
     # These are imported by name at run time.
     hiddenimports=[

@@ -73,11 +73,11 @@ fi
 if [ "${1:-}" = build ]; then
     shift
     "$venv/bin/python" -m pip install -q -c "$root/packaging/constraints.txt" pyinstaller
-    # Debian's Python keeps the library that PyInstaller needs in a package of its own.
     if command -v apt-get >/dev/null; then
         # FFmpeg's source is found through apt's lists.
         as_root apt-get update -qq
     fi
+    # Debian's Python keeps the library that PyInstaller needs in a package of its own.
     if "$venv/bin/python" -c 'import sys; sys.exit(sys.base_prefix != "/usr")'; then
         apt_install "libpython$("$venv/bin/python" -c 'import sys; print("%d.%d" % sys.version_info[:2])')"
     fi

@@ -1,13 +1,13 @@
 import os
 import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from tests.support.manual import DOCS, blocks, commands
+from tests.support.programs import run
 
 PAGES = ["../README.md", *sorted(page.name for page in DOCS.glob("*.md"))]
 # The tests in slow/test_installer.py take these from the pages.
@@ -15,20 +15,16 @@ INSTALLING = ("../README.md", "install.md")
 FEWER_TRIALS = {"search.trials=40": "search.trials=1", "[30,25,20,15,10,5]": "[30]"}
 
 
-def run(script, folder):
+def shell(script, folder):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "PYTHONPATH": str(DOCS.parent)}
-    done = subprocess.run(
-        ["sh", "-exc", script], cwd=folder, env=environment, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr[-3000:]
-    return done.stdout
+    return run("sh", "-exc", script, cwd=folder, env=environment)
 
 
 @pytest.mark.slow
 @pytest.mark.timeout(300)
 def test_the_rehearsal_runs(tmp_path):
-    run("\n".join(commands("command-line.md")), tmp_path)
+    shell("\n".join(commands("command-line.md")), tmp_path)
     assert len(list(tmp_path.glob("exported/*.xdf"))) == 3
     assert len(list(tmp_path.glob("restored/sessions/*"))) == 2
 
@@ -41,7 +37,7 @@ def test_the_commands_behind_the_accuracies_run(data, tmp_path):
     for long, short in FEWER_TRIALS.items():
         assert long in script
         script = script.replace(long, short)
-    page, printed = (DOCS / "accuracy.md").read_text("utf-8"), run(script, tmp_path)
+    page, printed = (DOCS / "accuracy.md").read_text("utf-8"), shell(script, tmp_path)
     scores = re.findall(r"^Accuracy ([\d.]+)%", printed, re.M)
     assert len(scores) == script.count("physiolab train")
     # All but the shortened search. Another processor may round a few windows the other way.
@@ -51,7 +47,7 @@ def test_the_commands_behind_the_accuracies_run(data, tmp_path):
 
 @pytest.mark.slow
 def test_the_benchmark_command_runs(tmp_path):
-    assert "ms" in run("\n".join(commands("performance.md")), tmp_path)
+    assert "ms" in shell("\n".join(commands("performance.md")), tmp_path)
 
 
 @pytest.mark.slow

@@ -73,14 +73,19 @@ def run(folder):
             "pyxdf",
             best(partial(pyxdf.load_xdf, xdf), 1),
         )
-        signal, csv = noise(EEG, 60 * minutes), folder / f"{minutes}.csv"
-        table = pd.DataFrame(signal.values, index=1.7e9 + signal.times, columns=EEG.channels)
-        table.to_csv(csv, index_label="timestamps", float_format="%.3f")
+        csv = muselsl_file(folder / f"{minutes}.csv", 60 * minutes)
         pandas = best(partial(pd.read_csv, csv), 5)
         reading = best(partial(read_recording, csv), 5)
         importing = best(lambda csv=csv: imported(csv, Path(tempfile.mkdtemp(dir=folder))), 5)
         side_by_side(f"Read {minutes} min of muselsl CSV", reading, "pandas", pandas)
         side_by_side("Import it", importing, "pandas", pandas)
+
+
+def muselsl_file(path, seconds):
+    signal = noise(EEG, seconds)
+    table = pd.DataFrame(signal.values, index=1.7e9 + signal.times, columns=EEG.channels)
+    table.to_csv(path, index_label="timestamps", float_format="%.3f")
+    return path
 
 
 def imported(path, folder):

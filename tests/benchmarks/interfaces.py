@@ -15,15 +15,10 @@ from physiolab.experiment.rehearsal import rehearse
 from physiolab.protocol.schema import load_protocol
 from physiolab.store.study import Study
 from tests.benchmarks import stage
-from tests.benchmarks.analysis import best
-from tests.support.sessions import EEG, noise
+from tests.benchmarks.analysis import best, muselsl_file
 
-# PHYSIOLAB_PROGRAM may name an installed app.
-PROGRAM = [*filter(None, [os.environ.get("PHYSIOLAB_PROGRAM")])] or [
-    sys.executable,
-    "-m",
-    "physiolab",
-]
+INSTALLED = os.environ.get("PHYSIOLAB_PROGRAM")
+PROGRAM = [INSTALLED] if INSTALLED else [sys.executable, "-m", "physiolab"]
 
 
 def command(*arguments, repeats=1):
@@ -83,9 +78,7 @@ def by_window(study, recording, out, environment):
 
 def run(folder):
     print(f"--help: {command('--help', repeats=5):.2f} s")
-    signal, recording = noise(EEG, 600), folder / "recording.csv"
-    table = pd.DataFrame(signal.values, index=1.7e9 + signal.times, columns=EEG.channels)
-    table.to_csv(recording, index_label="timestamps", float_format="%.3f")
+    recording = muselsl_file(folder / "recording.csv", 600)
     protocol = load_protocol("boredom")
     with stage.display(folder) as environment:
         for people in (30, 300):

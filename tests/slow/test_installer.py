@@ -10,6 +10,7 @@ import pytest
 
 from physiolab.acquisition import lsl_network
 from tests.support.manual import commands
+from tests.support.programs import run
 
 pytestmark = [pytest.mark.slow, pytest.mark.installer, pytest.mark.timeout(1500)]
 ROOT = Path(__file__).parents[2]
@@ -21,14 +22,6 @@ mount --bind /tmp/.X11-unix "$root/tmp/.X11-unix"
 if [ "$user" != root ]; then mount --bind -o ro "$root/opt" "$root/opt"; ip link set lo up; fi
 exec chroot --userspec="$user" "$root" env -i -C /home/lab PATH=/usr/sbin:/usr/bin LANG=C.UTF-8 "$@"
 """
-
-
-def run(*command, **options):
-    done = subprocess.run(
-        [*map(str, command)], capture_output=True, text=True, check=False, **options
-    )
-    assert done.returncode == 0, (done.stdout + done.stderr)[-4000:]
-    return done.stdout
 
 
 class Debian:

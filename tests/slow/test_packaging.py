@@ -1,7 +1,6 @@
 """physiolab as users get it, run from outside the checkout."""
 
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -9,24 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.programs import run
 from tests.support.senders import Outlet, counting_eeg, unique
 from tests.support.sessions import quick_protocol
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 ROOT = Path(__file__).parents[2]
-
-
-def run(*command, cwd, **environment):
-    done = subprocess.run(
-        [*map(str, command)],
-        cwd=cwd,
-        env=os.environ | environment,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert done.returncode == 0, done.stderr[-4000:]
-    return done.stdout
 
 
 def records_trains_and_predicts(program, folder):
