@@ -2,6 +2,8 @@ import json
 import os
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -181,10 +183,26 @@ def test_a_fault_gives_one_clear_message_and_no_file(study, tmp_path, fault):
         *options,
         **environment,
     )
-    (line,) = done.stderr.splitlines()
+    assert len(done.stderr.splitlines()) == 1, done.stderr
     assert done.returncode == 1
-    assert message in line
+    assert message in done.stderr
     assert not study.path.exists()
+
+
+def test_a_stream_that_closes_during_the_search_adds_nothing_to_the_message(study):
+    name = unique("Closing")
+    silent = Outlet(name, counting_eeg())
+    with ThreadPoolExecutor() as pool:
+        arguments = ["--study", study.path, "--participant", "P01", "--device", "lsl:Nobody"]
+        running = pool.submit(physiolab, "run", "boredom", *arguments)
+        while not running.done():
+            if silent.outlet.wait_for_consumers(0.1):
+                time.sleep(0.2)
+                silent.outlet = None
+                silent = Outlet(name, counting_eeg())
+    (line,) = running.result().stderr.splitlines()
+    assert "No LSL stream named Nobody" in line
+    assert name in line
 
 
 def test_features_train_and_predict_fit_together(demo, as_json, tmp_path):

@@ -2,6 +2,8 @@
 
 import contextlib
 import gc
+import os
+import sys
 import threading
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -122,6 +124,7 @@ class RemoteRecorder:
 
 def serve(owner: Link, from_runner: Connection, surroundings: Surroundings) -> None:
     """Record until the owner hangs up or dies."""
+    _mute_native_logs()
     runner, recorder, reported = Link(from_runner), Recorder(surroundings.clock), 0.0
     gc.freeze()
     try:
@@ -138,6 +141,14 @@ def serve(owner: Link, from_runner: Connection, surroundings: Surroundings) -> N
                 owner.offer(Statuses(recorder.statuses()), _DISPLAY_BACKLOG)
     finally:
         recorder.close()
+
+
+def _mute_native_logs() -> None:
+    """Leave the terminal to Python. liblsl logs "re-connecting" when any stream closes."""
+    if sys.stderr:
+        sys.stderr = os.fdopen(os.dup(2), "w", buffering=1, errors="backslashreplace")
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
 
 
 def _obey(message: object, recorder: Recorder, owner: Link, surroundings: Surroundings) -> None:
