@@ -136,7 +136,7 @@ def test_between_two_live_streams_the_operator_chooses(rig, sources):
         rig.connect(str(found[0].specs[0]))
         rig.take(50)
         # When the chosen one goes, the other is somebody else's and must not take its place.
-        (first if first.outlet.have_consumers() else second).stop()
+        (first if rig.latest.values[0, 0] == 1 else second).stop()
         rig.until(lambda: "No LSL stream" in rig.status.problem)
         assert len(np.unique(rig.stored()[0].values)) == 1
 
@@ -175,11 +175,12 @@ def test_a_muse_is_one_device_whose_streams_differ_by_type(rig):
         for spec in specs:
             rig.connect(str(spec))
         rig.until(lambda: all(s.state == "streaming" for s in rig.recorder.statuses()))
+        # A search by a test beside this one listens to it for a moment too.
+        rig.until(lambda: not unused.outlet.have_consumers())
         assert {s.stream.kind: len(s.stream.channels) for s in rig.stored()} == {
             Kind.EEG: 5,
             Kind.MOTION: 3,
         }
-    assert not unused.outlet.have_consumers()
 
 
 def test_an_emotibit_is_one_device_with_its_units(rig):

@@ -17,7 +17,7 @@ class Rig:
         self.path, self.recorder = path, Recorder(real_clock)
         self.origin = real_clock()
         self.recorder.begin(path, self.origin, self.origin)
-        self.samples = 0
+        self.samples, self.latest = 0, None
 
     def connect(self, text):
         self.recorder.connect(make_device(DeviceSpec.parse(text), Surroundings(real_clock)))
@@ -30,7 +30,8 @@ class Rig:
         deadline = real_clock() + patience
         while not condition():
             assert real_clock() < deadline, self.recorder.statuses()
-            self.samples += sum(map(len, self.recorder.step()))
+            for chunk in self.recorder.step():
+                self.samples, self.latest = self.samples + len(chunk), chunk
             time.sleep(0.005)
 
     def take(self, samples):
