@@ -35,6 +35,7 @@ class Room(NamedTuple):
     """What one thread needs for sorting and cutting."""
 
     keys: Array
+    rows: Array
     marks: Array
     left: Array
     weights: Array
@@ -66,7 +67,8 @@ def _rank(X: Array, y: Array, order: Array) -> tuple[Array, Array, Array, Array]
 def make_room(data: Ranked) -> Room:
     size = len(data.y)
     marks, left = np.zeros(size // 64 + 1, np.int64), np.empty(data.classes, np.int64)
-    return Room(np.empty(size, np.int64), marks, left, np.ones(size, np.int64))
+    keys, rows = np.empty(size, np.int64), np.empty(size, np.int64)
+    return Room(keys, rows, marks, left, np.ones(size, np.int64))
 
 
 @compiled
@@ -88,7 +90,7 @@ def bits(counts: Array, n_log_n: Array) -> float:
 
 @inlined
 def sort_keys(data: Ranked, feature: int, rows: Array, room: Room) -> None:
-    """Write one feature's keys of `rows`, which are distinct, in order into `room.keys`."""
+    """Write distinct `rows` and their keys into `room`, in the order of one feature."""
     keys, marks, size = room.keys, room.marks, len(rows)
     if size * size < 4 * len(marks):
         for i in range(size):
@@ -110,8 +112,13 @@ def sort_keys(data: Ranked, feature: int, rows: Array, room: Room) -> None:
                 ticks, i = ticks & (ticks - 1), i + 1
     for i in range(size):
         at = np.uintp(keys[i])
-        weight = room.weights[np.uintp(data.order[feature, at])]
-        keys[i] = data.keys[feature, at] | weight << _WEIGHT_SHIFT
+        room.rows[i] = row = data.order[feature, at]
+        keys[i] = data.keys[feature, at] | room.weights[np.uintp(row)] << _WEIGHT_SHIFT
+
+
+@inlined
+def class_and_weight(key: int) -> tuple[int, int]:
+    return np.uintp(key & CLASS_MASK), key >> _WEIGHT_SHIFT & _WEIGHT_MASK  # type: ignore[return-value]
 
 
 @inlined
@@ -133,7 +140,7 @@ def best_cut(
     # Unsigned indices spare the test for counting from the end.
     at = np.uintp
     for i in range(len(keys) - 1):
-        own, weight = at(keys[i] & CLASS_MASK), keys[i] >> _WEIGHT_SHIFT & _WEIGHT_MASK
+        own, weight = class_and_weight(keys[i])
         moved, staying = left[own], counts[own] - left[own]
         inner += (n_log_n[at(moved + weight)] - n_log_n[at(moved)]) + (
             n_log_n[at(staying - weight)] - n_log_n[at(staying)]

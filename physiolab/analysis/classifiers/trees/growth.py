@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from physiolab.analysis.classifiers.splits import (
-    RANK_SHIFT,
     TIE,
     Ranked,
     Room,
     best_cut,
+    class_and_weight,
     make_room,
     midpoint,
     sort_keys,
@@ -39,9 +39,15 @@ class Nodes(NamedTuple):
 class _Bench(NamedTuple):
     room: Room
     rows: Array
+    keys: Array
     pool: Array
-    waiting: Array
-    """For each node still to grow: its number, its stretch of `rows`, its level and its seed."""
+    buds: Array
+    """For each node, counted from the root: its stretch of `rows` and `keys`, the feature that
+    they are sorted by, its level and its seed."""
+
+
+_BUD = -1
+"""The `first_child` of a node that has not been grown yet."""
 
 
 @compiled
@@ -50,7 +56,10 @@ def grow(data: Ranked, rows: Array, growth: Growth) -> tuple[Nodes, Array]:
     nodes, bench = _prepare(data, growth.trees * 2 * len(rows))
     roots, columns, used = np.empty(growth.trees, np.int64), np.arange(len(data.keys)), 0
     for tree in range(growth.trees):
-        roots[tree], used = used, _grow_tree(data, rows, columns, growth, tree, nodes, used, bench)
+        roots[tree] = node = root = used
+        used = _plant(data, rows, growth, tree, nodes, root, bench)
+        while node < used:
+            used, node = _split(data, columns, growth, nodes, root, node, used, bench), node + 1
     feature, threshold, first_child, counts = nodes
     cut = (feature[:used].copy(), threshold[:used].copy(), first_child[:used].copy())
     return Nodes(*cut, counts[:used].copy()), roots
@@ -73,24 +82,40 @@ def cross_validate(
             )
             for subset in range(len(subsets)):
                 for tree in range(growth.trees):
-                    _grow_tree(data, known, subsets[subset], growth, tree, nodes, 0, bench)
-                    _vote(X, tests, nodes, votes[subset, partition, min(tree, votes.shape[2] - 1)])
+                    _plant(data, known, growth, tree, nodes, 0, bench)
+                    own = votes[subset, partition, min(tree, votes.shape[2] - 1)]
+                    _vote(X, data, tests, subsets[subset], growth, nodes, own, bench)
 
 
 @compiled
 def _prepare(data: Ranked, most: int) -> tuple[Nodes, _Bench]:
     size, counts = len(data.y), np.zeros((most, data.classes), np.int64)
     nodes = Nodes(np.zeros(most, np.int64), np.zeros(most), np.zeros(most, np.int64), counts)
-    pool, waiting = np.empty(len(data.keys), np.int64), np.empty((size + 1, 5), np.int64)
-    return nodes, _Bench(make_room(data), np.empty(size + 1, np.int64), pool, waiting)
+    pool, buds = np.empty(len(data.keys), np.int64), np.empty((2 * size + 1, 5), np.int64)
+    rows, keys = np.empty(size + 1, np.int64), np.empty(size, np.int64)
+    return nodes, _Bench(make_room(data), rows, keys, pool, buds)
 
 
 @inlined
-def _vote(X: Array, tests: Array, nodes: Nodes, votes: Array) -> None:
+def _vote(
+    X: Array,
+    data: Ranked,
+    tests: Array,
+    columns: Array,
+    growth: Growth,
+    nodes: Nodes,
+    votes: Array,
+    bench: _Bench,
+) -> None:
+    """Of a tree that is only planted. A branch that no test row enters is never grown."""
+    used = 1
     for row in tests:
         node = 0
         for depth in range(len(votes)):
             while nodes.first_child[node]:
+                if nodes.first_child[node] == _BUD:
+                    used = _split(data, columns, growth, nodes, 0, node, used, bench)
+                    continue
                 node = nodes.first_child[node] + (
                     X[row, nodes.feature[node]] > nodes.threshold[node]
                 )
@@ -118,18 +143,11 @@ def _below(state: int, count: int) -> int:
 
 
 @inlined
-def _grow_tree(
-    data: Ranked,
-    known: Array,
-    columns: Array,
-    growth: Growth,
-    tree: int,
-    nodes: Nodes,
-    root: int,
-    bench: _Bench,
+def _plant(
+    data: Ranked, known: Array, growth: Growth, tree: int, nodes: Nodes, root: int, bench: _Bench
 ) -> int:
-    """Returns the first node that is still free."""
-    rows, weights, waiting, counts = bench.rows, bench.room.weights, bench.waiting, nodes.counts
+    """Draws the tree's rows. Returns the first node that is still free."""
+    rows, weights, counts = bench.rows, bench.room.weights, nodes.counts
     seed, size = _mix(_mix(growth.seed) + tree), 0
     for row in known:
         weights[row] = not growth.bootstrap
@@ -140,55 +158,63 @@ def _grow_tree(
     for row in known:
         rows[size], size = row, size + (weights[row] > 0)
         counts[root, data.y[row]] += weights[row]
-    _put(waiting, 0, (root, 0, size, 0, _mix(~seed)))
-    used, pending = root + 1, 1
-    while pending:
-        pending -= 1
-        node, first, last, level, state = waiting[pending]
-        nodes.first_child[node], total, commonest = 0, 0, 0
-        for label in range(data.classes):
-            total, commonest = total + counts[node, label], max(commonest, counts[node, label])
-        if commonest == total or total < 2 * growth.least or 0 < growth.depth == level:
-            continue
-        limit = _choose(data, rows[first:last], columns, growth, state, nodes, node, bench)
-        if limit < 0:
-            continue
-        middle, places = first, data.places[nodes.feature[node]]
-        for label in range(data.classes):
-            counts[used, label] = counts[used + 1, label] = 0
-        for i in range(first, last):
-            row = np.uintp(rows[np.uintp(i)])
-            above = data.keys[nodes.feature[node], np.uintp(places[row])] >> RANK_SHIFT > limit
-            counts[np.uintp(used + above), np.uintp(data.y[row])] += weights[row]
-            rows[np.uintp(i)], rows[np.uintp(middle)] = rows[np.uintp(middle)], row
-            middle += not above
-        nodes.first_child[node] = used
-        _put(waiting, pending, (used, first, middle, level + 1, _mix(state ^ -2)))
-        _put(waiting, pending + 1, (used + 1, middle, last, level + 1, _mix(~state)))
-        used, pending = used + 2, pending + 2
-    return used
+    nodes.first_child[root] = _BUD
+    _put(bench.buds, 0, (0, size, -1, 0, _mix(~seed)))
+    return root + 1
 
 
 @inlined
-def _put(waiting: Array, place: int, entry: tuple[int, int, int, int, int]) -> None:
+def _split(
+    data: Ranked,
+    columns: Array,
+    growth: Growth,
+    nodes: Nodes,
+    root: int,
+    node: int,
+    used: int,
+    bench: _Bench,
+) -> int:
+    """Makes a bud a leaf, or gives it two buds. Returns the first node that is still free."""
+    buds, counts = bench.buds, nodes.counts
+    first, last, _, level, state = buds[node - root]
+    nodes.first_child[node], total, commonest = 0, 0, 0
+    for label in range(data.classes):
+        total, commonest = total + counts[node, label], max(commonest, counts[node, label])
+    if commonest == total or total < 2 * growth.least or 0 < growth.depth == level:
+        return used
+    position = _choose(data, buds[node - root], columns, growth, nodes, node, bench)
+    if not position:
+        return used
+    middle, feature = first + position, nodes.feature[node]
+    small = 2 * position > last - first
+    for label in range(data.classes):
+        counts[used + small, label] = 0
+    for key in bench.keys[middle:last] if small else bench.keys[first:middle]:
+        own, weight = class_and_weight(key)
+        counts[used + small, own] += weight
+    for label in range(data.classes):
+        counts[used + 1 - small, label] = counts[node, label] - counts[used + small, label]
+    nodes.first_child[node] = used
+    nodes.first_child[used] = nodes.first_child[used + 1] = _BUD
+    _put(buds, used - root, (first, middle, feature, level + 1, _mix(state ^ -2)))
+    _put(buds, used + 1 - root, (middle, last, feature, level + 1, _mix(~state)))
+    return used + 2
+
+
+@inlined
+def _put(buds: Array, place: int, entry: tuple[int, int, int, int, int]) -> None:
     for i in range(5):
-        waiting[place, i] = entry[i]
+        buds[place, i] = entry[i]
 
 
 @inlined
 def _choose(
-    data: Ranked,
-    rows: Array,
-    columns: Array,
-    growth: Growth,
-    state: int,
-    nodes: Nodes,
-    node: int,
-    bench: _Bench,
+    data: Ranked, bud: Array, columns: Array, growth: Growth, nodes: Nodes, node: int, bench: _Bench
 ) -> int:
-    """Sets the node's cut. Returns the highest rank below it, or -1 if no cut gains."""
-    pool, room, keys = bench.pool, bench.room, bench.room.keys[: len(rows)]
-    best, limit = 0.0, -1
+    """Sets the node's cut and sorts its rows by it. Returns the rows below it, or 0 for no gain."""
+    first, last, sorted_by, _, state = bud
+    pool, room, rows, kept = bench.pool, bench.room, bench.rows[first:last], bench.keys[first:last]
+    best, below = 0.0, 0
     for i in range(len(columns)):
         pool[i] = columns[i]
     for drawn in range(len(columns)):
@@ -197,11 +223,15 @@ def _choose(
         state = _mix(state)
         pick = drawn + _below(state, len(columns) - drawn)
         f, pool[pick] = pool[pick], pool[drawn]
-        sort_keys(data, f, rows, room)
+        keys = kept if f == sorted_by else room.keys[: len(rows)]
+        if f != sorted_by:
+            sort_keys(data, f, rows, room)
         gain, position, _ = best_cut(
             keys, nodes.counts[node], growth.least, data.n_log_n, room.left
         )
         if gain > best + TIE or (best and gain > best - TIE and f < nodes.feature[node]):
-            best, nodes.feature[node], limit = gain, f, keys[position - 1] >> RANK_SHIFT
+            for i in range(len(rows) if f != sorted_by else 0):
+                rows[i], kept[i] = room.rows[i], keys[i]
+            best, below, nodes.feature[node], sorted_by = gain, position, f, f
             nodes.threshold[node] = midpoint(data.levels[f], keys, position)
-    return limit
+    return below
