@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 import time
+from operator import attrgetter
 
 import numpy as np
 import psutil
@@ -14,6 +15,7 @@ from physiolab.experiment.checklist import Level
 from physiolab.experiment.messages import StopRun
 from physiolab.store.summary import summarise
 from physiolab.ui.operator.device_dialogs import Calibration
+from physiolab.ui.operator.theme import colours
 from tests.support.senders import Board, Outlet, counting_eeg, unique
 from tests.support.sessions import quick_protocol
 
@@ -45,6 +47,21 @@ def test_the_demo_shows_something_on_every_tab(app, demo):
     smallest = ui.window.minimumSizeHint()
     assert smallest.width() <= 1366
     assert smallest.height() <= 700
+
+
+def test_every_tables_text_follows_the_theme(app, demo_copy):
+    ui = app(demo_copy)
+    design, sessions = ui.space.design, ui.space.sessions
+    ui.open(design).starters["boredom"].click()
+    ui.until(ui.open(sessions).view.segments.topLevelItemCount)
+    tables = (sessions, sessions.view.segments), (design, design.parts), (sessions, sessions.table)
+    for theme in ("dark", "light"):
+        ui.window.set_theme(theme)
+        inks = attrgetter("text", "muted", "accent", "good", "warning", "bad")(colours())
+        for tab, table in tables:
+            ui.open(tab)
+            for row, place in np.ndindex(table.topLevelItemCount(), table.columnCount()):
+                assert table.topLevelItem(row).foreground(place).color().name() in inks
 
 
 def test_import_train_and_watch_a_replayed_muse_file(app, data):

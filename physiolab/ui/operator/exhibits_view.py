@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QStackedWidget, QWidget
@@ -59,11 +59,6 @@ class ExhibitView(Card):
     def show_exhibit(self, exhibit: Exhibit) -> None:
         self.exhibit = exhibit
         self._show()
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange:
-            self._show()
 
     def _show(self) -> None:
         if not (exhibit := self.exhibit):

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QEvent
-
 from physiolab.experiment.verdicts import SegmentVerdict, session_verdicts
 from physiolab.store.events import Start
 from physiolab.store.session import Session
@@ -64,11 +62,6 @@ class SessionView(Card):
             self.segments.clearSelection()
         self._judging.cancel()
         self._loading.run(lambda: open_session(session.path), self._show, self._failed)
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and getattr(self, "opened", None):
-            self._list_segments()
-        super().changeEvent(event)
 
     def _failed(self, text: str) -> None:
         self.opened = None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
@@ -82,11 +82,6 @@ class SessionsTab(QStackedWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._list()
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and self.isVisible():
-            self._list()
-        super().changeEvent(event)
 
     def _list(self) -> None:
         if not self.isVisible():

@@ -3,8 +3,8 @@
 import html
 from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from physiolab.ui.operator.theme import colours
+from physiolab.ui.operator.theme import Colours, colours
 from physiolab.ui.text import label, set_role
 
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -136,6 +136,8 @@ class EmptyState(QWidget):
 
 class Table(QTreeWidget):
     def __init__(self, *titles: str, selectable: bool = False) -> None:
+        self._rows: Sequence[Sequence[Cell]] = ()
+        self._theme: Colours | None = None
         super().__init__()
         self.setHeaderLabels(titles)
         self.setRootIsDecorated(False)
@@ -147,7 +149,6 @@ class Table(QTreeWidget):
         if not selectable:
             self.setSelectionMode(self.SelectionMode.NoSelection)
             self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._shown: object = None
 
     @property
     def chosen(self) -> int | None:
@@ -161,9 +162,9 @@ class Table(QTreeWidget):
     def show_rows(self, rows: Sequence[Sequence[Cell]]) -> None:
         """Updates in place, so that the selection and the scrolling stay."""
         theme = colours()
-        if (rows, theme) == self._shown:
+        if (rows, theme) == (self._rows, self._theme):
             return
-        self._shown = (rows, theme)
+        self._rows, self._theme = rows, theme
         # Or every cell that changes would have its whole column measured again.
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         while self.topLevelItemCount() > len(rows):
@@ -176,6 +177,15 @@ class Table(QTreeWidget):
                 item.setToolTip(place, f"<p>{html.escape(text)}</p>" if len(text) > 24 else "")
                 item.setForeground(place, QColor(getattr(theme, colour)))
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.show_rows(self._rows)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and self.isVisible():
+            self.show_rows(self._rows)
 
 
 def form(*rows: tuple[str, QWidget]) -> QFormLayout:

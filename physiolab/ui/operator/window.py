@@ -37,6 +37,7 @@ class OperatorWindow(QMainWindow):
         self.set_theme(str(preferences().value("theme", "system")))
         application().styleHints().colorSchemeChanged.connect(self._follow_system)
         self.workspace = self._open(study, demo)
+        self.workspace.show_tab()
         self._build_menus()
         self.resize((self.screen().availableSize() * 0.9).boundedTo(QSize(1500, 920)))
 

@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QFrame, QStackedWidget, QTabBar, QWidget
 
@@ -72,14 +72,18 @@ class Workspace(QWidget):
         # On a small or much enlarged screen the tabs scroll, and the alarm stays in view.
         (area := scrolling(sideways=True)).setWidget(self._pages)
         self.setLayout(column(header, self.alarm, (area, 1), spacing=0))
-        self.tabs.currentChanged.connect(self._show_tab)
         lab.problem.connect(lambda text: message(self, "physiolab", text))
         lab.ticked.connect(self._refresh)
         fresh = not (
             lab.listing.sessions or lab.settings.protocol or lab.study.protocol_path.exists()
         )
-        self.go_to(self.run if lab.sensors.devices else self.design if fresh else self.devices)
-        self._show_tab(self.tabs.currentIndex())
+        first = "run" if lab.sensors.devices else "design" if fresh else "devices"
+        self.tabs.setCurrentIndex(_TABS.index(first))
+        self.tabs.currentChanged.connect(self.show_tab)
+        # The window answers between reading a study and making its first tab.
+        self._opening = QTimer(self, singleShot=True)
+        self._opening.timeout.connect(self.show_tab)
+        self._opening.start(5)
         self._refresh()
 
     # Each tab is made when it is first wanted, so that a study opens at once.
@@ -116,6 +120,11 @@ class Workspace(QWidget):
 
     def go_to(self, page: QWidget) -> None:
         self.tabs.setCurrentIndex(self._made[page])
+        self.show_tab()
+
+    def show_tab(self) -> None:
+        self._pages.setCurrentWidget(getattr(self, _TABS[self.tabs.currentIndex()]))
+        self._pages.updateGeometry()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -127,6 +136,7 @@ class Workspace(QWidget):
         self.transfers.offer_import([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
 
     def release(self) -> None:
+        self._opening.stop()
         for page in self._made:
             if isinstance(page, DesignTab | TrainTab | LiveTab):
                 page.release()
@@ -136,10 +146,6 @@ class Workspace(QWidget):
         self._made[page] = _TABS.index(name)
         self._pages.addWidget(page)
         return page
-
-    def _show_tab(self, number: int) -> None:
-        self._pages.setCurrentWidget(getattr(self, _TABS[number]))
-        self._pages.updateGeometry()
 
     def _run(self, session: Session | None) -> None:
         if not self.lab.running:
