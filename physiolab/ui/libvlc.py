@@ -11,7 +11,7 @@ from typing import Any
 from physiolab.errors import PhysiolabError
 from physiolab.resources import shipped
 
-_M_MMAP_THRESHOLD = -3
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _HOW_TO_INSTALL = {
     "linux": "Install it with: sudo apt-get install libvlc5 vlc-plugin-base",
     "win32": "Install the 64-bit VLC media player.",
@@ -52,13 +52,20 @@ def libvlc() -> tuple[Any, Any]:
     return vlc, instance
 
 
+def return_freed_memory() -> None:
+    """glibc keeps what a clip's threads have freed, tens of megabytes, unless it is asked."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 def _return_frames_to_the_system() -> None:
     """glibc learns to keep frame-sized blocks in each thread's heap, and each clip has new ones.
 
-    That adds up to hundreds of megabytes. A fixed threshold ends the learning.
+    That adds up to hundreds of megabytes. Fixed thresholds undo the learning.
     """
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_M_MMAP_THRESHOLD, 2**18)
+        mallopt(_M_TRIM_THRESHOLD, 2**19)
 
 
 def _prefer_bundled() -> None:

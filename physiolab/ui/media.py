@@ -14,7 +14,7 @@ from PySide6.QtGui import QImage, QImageReader
 from physiolab.errors import PhysiolabError
 from physiolab.protocol.schema import Protocol
 from physiolab.protocol.steps.base import locate
-from physiolab.ui.libvlc import libvlc
+from physiolab.ui.libvlc import libvlc, return_freed_memory
 
 _DECODE_PATIENCE = 10.0
 END_SLACK = 1.0
@@ -77,6 +77,7 @@ class Player:
     def _stop(self) -> None:
         self._player.stop()
         self._player.release()
+        return_freed_memory()
 
 
 def clip_facts(path: Path) -> ClipFacts:
