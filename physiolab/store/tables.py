@@ -92,8 +92,7 @@ def read_table(
             raise PhysiolabError(f"{path.name} has no header line with {expected}.")
         line, separator, titles = header
         spelling = _names(path, titles)
-        body = "\n".join(head[line + 1 :])
-        decimal = "," if re.search(r'"-?\d+,\d+"' if separator == "," else r"\d,\d", body) else "."
+        decimal = decimal_mark("\n".join(head[line + 1 :]), separator)
         frame = _read_rows(path, line, separator, decimal, titles, text)
     except UnicodeDecodeError:
         raise _not_text(path) from None
@@ -105,6 +104,10 @@ def read_table(
     if frame.empty:
         raise PhysiolabError(f"{path.name} has a header but no rows.")
     return Table(path, frame, spelling, decimal)
+
+
+def decimal_mark(rows: str, separator: str) -> str:
+    return "," if re.search(r'"-?\d+,\d+"' if separator == "," else r"\d,\d", rows) else "."
 
 
 def has_header(path: Path, is_header: Callable[[list[str]], bool]) -> bool:

@@ -73,6 +73,36 @@ def test_each_e4_file_keeps_its_own_start_rate_and_unit(data):
     assert (beats.times[0], beats.values[0, 0], len(signals["Button"])) == (1644228178, 0.6875, 9)
 
 
+@pytest.mark.parametrize("title", ["", "\ufeffStudy 7, left wrist\n\n"])
+@pytest.mark.parametrize(
+    ("separator", "decimal", "quote", "end"),
+    [(",", ".", "", "\n"), (";", ",", "", "\r\n"), ("\t", ".", "", "\n\n"), (",", ",", '"', "\r")],
+)
+def test_e4_tables_read_the_same_however_they_are_saved(
+    tmp_path, title, separator, decimal, quote, end
+):
+    start = 1600000000
+    tables = {
+        "EDA": [[start], [4], [2], [1.625]],
+        "IBI": [[start, "IBI"], [2.5, 0.75]],
+        "ACC": [[start] * 3, [32] * 3, [64, -32, 0]],
+        "tags": [[start + 1.5]],
+    }
+    for name, rows in tables.items():
+        lines = (
+            separator.join(f"{quote}{cell}{quote}".replace(".", decimal) for cell in row)
+            for row in rows
+        )
+        (tmp_path / f"{name}.csv").write_bytes((title + end.join(lines) + end).encode())
+    signals = read_recording(tmp_path)[1].signals
+    assert [((s.times - start).tolist(), s.values.tolist()) for s in signals] == [
+        ([0, 0.25], [[2], [1.625]]),
+        ([2.5], [[0.75]]),
+        ([0], [[1, -0.5, 0]]),
+        ([1.5], [["tag 1"]]),
+    ]
+
+
 def test_an_e4_export_may_lack_beats_but_not_its_start(tmp_path):
     files = {
         "EDA.csv": "1600000000\n4\n1.5\n1.6\n",
@@ -88,6 +118,12 @@ def test_an_e4_export_may_lack_beats_but_not_its_start(tmp_path):
         return tmp_path / "e4.zip"
 
     assert [len(signal) for signal in read_recording(export())[1].signals] == [2, 1]
-    for damaged in ("1.5\n1.6\n1.7\n", "1600000000\n4\n1,5\n", "1600000000\n4\nabc\n"):
+    for damaged in (
+        "1.5\n1.6\n1.7\n",
+        "1.60E+09\n4\n1.5\n",
+        "1600000000\n4\n1,5\n1.6\n",
+        "1600000000\n4\nabc\n",
+        "1600000000\n4\n1.5\nNaN\n1.6\n",
+    ):
         with pytest.raises(PhysiolabError, match=r"EDA\.csv in e4\.zip is not as the E4 writes it"):
             read_recording(export(EDA=damaged))

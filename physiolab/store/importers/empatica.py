@@ -14,7 +14,7 @@ from physiolab.errors import PhysiolabError
 from physiolab.signals import Array, Kind, Signal, Stream
 from physiolab.signals.units import MICROSIEMENS
 from physiolab.store.importers.recording import Recording
-from physiolab.store.tables import MAX_BYTES
+from physiolab.store.tables import MAX_BYTES, decimal_mark
 
 _STREAMS = {
     "eda": Stream("EDA", Kind.GSR, ("conductance",), MICROSIEMENS),
@@ -27,6 +27,7 @@ _STREAMS = {
 }
 _NAME = re.compile(rf"({'|'.join(_STREAMS)})(?:[ _-].*)?\.csv", re.IGNORECASE)
 _COUNTS_A_G = 64
+_NUMBER_LINE = re.compile(r'^[ \t,;|"]*[-+.]?(?:(\d[.,]?\d{9})|\d)', re.MULTILINE)
 
 
 def _part(name: str) -> str | None:
@@ -55,7 +56,7 @@ def read_empatica(path: Path) -> Recording:
                 f"{path.name} holds two {part.upper()} files. Import each recording by itself."
             )
         try:
-            signals[part] = _signal(part, _numbers(content))
+            signals[part] = _signal(part, _numbers(content, one_column=part not in ("acc", "ibi")))
         except (ValueError, IndexError):
             raise PhysiolabError(
                 f"{name} in {path.name} is not as the E4 writes it: a line with the start in Unix "
@@ -82,11 +83,29 @@ def _limit(path: Path, size: int) -> None:
         raise PhysiolabError(f"{path.name} holds more than 2 GB, far more than an E4 can record.")
 
 
-def _numbers(content: bytes) -> Array:
-    if not content.strip():
+def _numbers(content: bytes, one_column: bool) -> Array:
+    """From the first line that begins with a number, which must be an unrounded Unix time."""
+    text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+    if not (first := _NUMBER_LINE.search(text)):
+        if re.search(r"\d", text):
+            raise ValueError
         return np.empty((0, 1))
+    if not first[1]:
+        raise ValueError
+    rows = re.sub(r"(?i) *ibi *", "", text[first.start() :], count=1)
+    # In a single column, a comma between digits separates nothing.
+    usual = ";" if one_column and "," in rows and re.search(r"(?m)^ *-?\d+,\d", rows) else ","
+    separator = next((mark for mark in ";\t|" if mark in rows), usual)
     table = pd.read_csv(
-        io.BytesIO(content), header=None, skipinitialspace=True, na_values=["IBI"], dtype=float
+        io.StringIO(rows),
+        header=None,
+        sep=separator,
+        decimal=decimal_mark(rows, separator),
+        skipinitialspace=True,
+        # A row that says NaN must not pass for an empty one, or all later samples would move.
+        keep_default_na=False,
+        na_values=[""],
+        dtype=float,
     )
     return table.dropna(how="all").dropna(how="all", axis=1).to_numpy()
 
