@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physiolab.analysis.classifiers.lanes import WIDTH, Lanes, clip, load, spread, store
+from physiolab.analysis.classifiers.lanes import (
+    WIDTH,
+    Lanes,
+    clip,
+    load,
+    spread,
+    store,
+    zeroed_rows,
+)
 from physiolab.compiling import compiled, inlined
 from physiolab.signals import Array
 
@@ -47,12 +55,10 @@ def train(
     """
     starts, count = schedule.starts, len(networks.fold)
     features, classes, steps, tests = starts[1], starts[-1] - starts[-2], len(y), answers.shape[2]
-    weights = np.empty((len(schedule.initial), WIDTH), np.float32)
-    changes, units = np.empty_like(weights), np.zeros((starts[-1], WIDTH), np.float32)
-    deltas, rates = np.zeros_like(units), np.zeros((1, WIDTH), np.float32)
-    inputs = np.zeros(((steps + tests) * features, WIDTH), np.float32)
-    goals = np.zeros((steps * classes, WIDTH), np.float32)
-    active, rows = np.zeros((steps, WIDTH), np.float32), np.empty(steps, np.int64)
+    weights, changes = zeroed_rows(len(schedule.initial)), zeroed_rows(len(schedule.initial))
+    units, deltas, rates = zeroed_rows(starts[-1]), zeroed_rows(starts[-1]), zeroed_rows(1)
+    inputs, goals = zeroed_rows((steps + tests) * features), zeroed_rows(steps * classes)
+    active, rows = zeroed_rows(steps), np.empty(steps, np.int64)
     centre, reach = np.zeros((WIDTH, features)), np.ones((WIDTH, features))
     for first in range(0, count, WIDTH):
         lanes, longest = min(WIDTH, count - first), 0
@@ -87,10 +93,10 @@ def train(
 @compiled
 def respond(X: Array, starts: Array, learnt: Array, centre: Array, reach: Array) -> Array:
     """One network's outputs, each lane taking a row."""
-    weights = np.empty((len(learnt), WIDTH), np.float32)
+    weights = zeroed_rows(len(learnt))
     for w, weight in enumerate(learnt):
         store(weights, w, spread(weight))
-    units, columns = np.zeros((starts[-1], WIDTH), np.float32), np.arange(starts[1])
+    units, columns = zeroed_rows(starts[-1]), np.arange(starts[1])
     outputs = np.empty((len(X), starts[-1] - starts[-2]))
     for first in range(0, len(X), WIDTH):
         lanes = min(WIDTH, len(X) - first)

@@ -7,9 +7,13 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
+
+from physiolab.compiling import compiled
+from physiolab.signals import Array
 
 WIDTH = 16
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
@@ -25,6 +29,14 @@ _LANES = _LanesType()
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 _instruction: Callable[[Callable[..., Any]], Callable[..., Lanes]] = intrinsic
 _ROWS = types.Array(types.float32, 2, "C")
+
+
+@compiled
+def zeroed_rows(count: int) -> Array:
+    """Each fills one cache line. One that straddled two would be slow to store and load again."""
+    spare = np.zeros((count + 1) * WIDTH, np.float32)
+    start = WIDTH - np.int64(spare.ctypes.data) // spare.itemsize % WIDTH
+    return spare[start : start + count * WIDTH].reshape((count, WIDTH))
 
 
 def _address(context: Any, builder: Any, array: Any, row: Any) -> Any:
