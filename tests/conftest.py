@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import psutil
@@ -13,6 +14,8 @@ from physiolab.store.study import Study
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["PHYSIOLAB_SILENT"] = "1"
 os.environ.pop("DBUS_SESSION_BUS_ADDRESS", None)
+# Tests that are started in the background ignore Ctrl+C, and so would the programs that they run.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
