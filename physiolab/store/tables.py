@@ -19,7 +19,7 @@ from physiolab.signals import Array
 MAX_BYTES = 2_000_000_000
 _HEAD_BYTES = 300_000
 _HEADER_WITHIN_LINES = 50
-_SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|"
 _MISSING = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
 
 
@@ -120,7 +120,7 @@ def has_header(path: Path, is_header: Callable[[list[str]], bool]) -> bool:
 def first_header(path: Path) -> list[str]:
     """The titles of the first line that has several, and as many as the lines below it."""
     lines = [line for line in _head(path)[:_HEADER_WITHIN_LINES] if line.strip(",;\t| ")]
-    for line, separator in product(lines, _SEPARATORS):
+    for line, separator in product(lines, SEPARATORS):
         row, last = (next(csv.reader([text], delimiter=separator)) for text in (line, lines[-1]))
         if len(titles := [cell.strip() for cell in row if cell.strip()]) > 1 and len(row) == len(
             last
@@ -147,7 +147,7 @@ def _find_header(
     lines: list[str], is_header: Callable[[list[str]], bool]
 ) -> tuple[int, str, list[str]] | None:
     for number, line in enumerate(lines[:_HEADER_WITHIN_LINES]):
-        for separator in _SEPARATORS:
+        for separator in SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             titles = [cell.strip() for cell in cells]
             if len(titles) > 1 and is_header([title.casefold() for title in titles]):

@@ -14,7 +14,7 @@ from physiolab.errors import PhysiolabError
 from physiolab.signals import Array, Kind, Signal, Stream
 from physiolab.signals.units import MICROSIEMENS
 from physiolab.store.importers.recording import Recording
-from physiolab.store.tables import MAX_BYTES, decimal_mark
+from physiolab.store.tables import MAX_BYTES, SEPARATORS, decimal_mark
 
 _STREAMS = {
     "eda": Stream("EDA", Kind.GSR, ("conductance",), MICROSIEMENS),
@@ -95,7 +95,7 @@ def _numbers(content: bytes, one_column: bool) -> Array:
     rows = re.sub(r"(?i) *ibi *", "", text[first.start() :], count=1)
     # In a single column, a comma between digits separates nothing.
     usual = ";" if one_column and "," in rows and re.search(r"(?m)^ *-?\d+,\d", rows) else ","
-    separator = next((mark for mark in ";\t|" if mark in rows), usual)
+    separator = next((mark for mark in SEPARATORS if mark != "," and mark in rows), usual)
     table = pd.read_csv(
         io.StringIO(rows),
         header=None,

@@ -186,14 +186,15 @@ def _split(
     if not position:
         return used
     middle, feature = first + position, nodes.feature[node]
-    small = 2 * position > last - first
+    # Only the child with fewer rows is counted: 0 for the lower one, 1 for the upper.
+    fewer = 2 * position > last - first
     for label in range(data.classes):
-        counts[used + small, label] = 0
-    for key in bench.keys[middle:last] if small else bench.keys[first:middle]:
+        counts[used + fewer, label] = 0
+    for key in bench.keys[middle:last] if fewer else bench.keys[first:middle]:
         own, weight = class_and_weight(key)
-        counts[used + small, own] += weight
+        counts[used + fewer, own] += weight
     for label in range(data.classes):
-        counts[used + 1 - small, label] = counts[node, label] - counts[used + small, label]
+        counts[used + 1 - fewer, label] = counts[node, label] - counts[used + fewer, label]
     nodes.first_child[node] = used
     nodes.first_child[used] = nodes.first_child[used + 1] = _BUD
     _put(buds, used - root, (first, middle, feature, level + 1, _mix(state ^ -2)))
