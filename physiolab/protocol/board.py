@@ -96,6 +96,8 @@ class Board(Screen):
     button: str = ""
     solution: frozenset[int] = frozenset()
     """Never shown. For `press`, it holds 0 where pressing is right."""
+    continues: bool = False
+    """Whether a press answers the board before, and is timed from that one's onset."""
 
     def picking(self, picks: frozenset[int], spot: int) -> frozenset[int]:
         """What is chosen after a click on `spot`."""

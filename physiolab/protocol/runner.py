@@ -63,6 +63,7 @@ class Runner:
         self._play: Play | None = None
         self._step_began = False
         self._last_deadline = self._paused_at = self._paused_for = 0.0
+        self._reaction_start = 0.0
         consent, words = design.consent, self.words
         self.screen: Screen = (
             Text(words.resume_title, words.resume_text, (words.next,))
@@ -81,6 +82,8 @@ class Runner:
         if self.onset is not None or self.paused is not None:
             return
         self.onset = time
+        if not (isinstance(self.screen, Board) and self.screen.continues):
+            self._reaction_start = time
         if self.screen.seconds is not None:
             on_schedule = 0 <= time - self._last_deadline < _SCHEDULE_SLACK
             loads = isinstance(self.screen, Video)
@@ -113,9 +116,9 @@ class Runner:
         board = self.screen
         if not isinstance(board, Board) or self.onset is None or self.paused is not None:
             return
-        if board.choose == "press" and self.pressed is None:
-            # A key that came by way of the operator's window may be stamped before the onset.
-            self.pressed = time - self.onset - self._paused_for
+        # A key that came by way of the operator's window may be from before the stimulus.
+        if board.choose == "press" and self.pressed is None and time >= self._reaction_start:
+            self.pressed = time - self._reaction_start
         elif board.choose in ("any", "each") and board.complete(self.picks):
             self.respond(Response("answered"), time)
 
@@ -166,6 +169,7 @@ class Runner:
         if self.paused is not None:
             self.paused, now = None, self.clock()
             self._paused_for += (now - self._paused_at) * (self.onset is not None)
+            self._reaction_start += now - self._paused_at
             if self.deadline is not None:
                 self.deadline += now - self._paused_at
             if self.journal:

@@ -45,7 +45,7 @@ class Response:
     picks: frozenset[int] = frozenset()
     """A board's chosen spots. The runner fills in this and the rest."""
     pressed: float | None = None
-    """When a board's button was first pressed, in seconds after the onset."""
+    """The reaction time of the first press of a board's button, without pauses."""
     onset: float = 0.0
     seconds: float = 0.0
     """How long the screen was up, without pauses."""

@@ -131,6 +131,29 @@ def test_an_n_back_is_scored_from_the_presses(study, tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("lag", "pause", "reaction"),
+    [(0.0, 0, 0.75), (0.04, 0, 0.75), (0.04, 5, 0.75), (0.04, 0, 0.49)],
+)
+def test_a_reaction_counts_from_the_square_however_late_it_goes_dark(
+    study, tmp_path, lag, pause, reaction
+):
+    b = bench(study, tmp_path, 'id = "n", type = "n-back", condition = "load", n = 1')
+    lit = b.runner.onset
+    # Meant for the square before, and delayed on its way.
+    b.runner.press(lit - 0.01)
+    b.clock.now = lit + 0.5
+    b.runner.step()
+    b.runner.pause("A knock at the door")
+    b.clock.now += pause
+    b.runner.unpause()
+    b.runner.shown(b.clock() + lag)
+    b.runner.press(lit + pause + reaction)
+    b.wait(2.25)
+    (trial,) = (event for event in b.runner.journal.events if isinstance(event, Trial))
+    assert trial.seconds == pytest.approx(reaction)
+
+
 def test_a_block_ends_at_its_time_limit_and_keeps_what_was_chosen(study, tmp_path):
     task = 'task = "finding-as", level = "high", max_seconds = 20'
     b = bench(study, tmp_path, f'id = "a", type = "task", condition = "load", {task}')

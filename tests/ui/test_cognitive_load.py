@@ -29,13 +29,20 @@ def test_tasks_are_done_by_mouse_and_by_keyboard(app, qtbot, tmp_path):
             'id = "t", type = "tlx", about = "x"',
         )
     )
-    ui.read_and_press(None)
     window, runner = ui.participant, ui.participant.runner
-    ui.reach("n")
-    while runner.current.id == "n":
-        if runner.screen.solution:
+    onsets, reactions, shown = [], [], runner.shown
+
+    def press_as_a_match_goes_dark(time):
+        shown(time)
+        onsets.append(time)
+        if runner.current and runner.current.id == "n" and runner.screen.solution:
+            earliest = runner.clock() - onsets[-2]
             qtbot.keyClick(window, Key.Key_Space)
-        qtbot.wait(20)
+            reactions.append((earliest, runner.clock() - onsets[-2]))
+
+    runner.shown = press_as_a_match_goes_dark
+    ui.read_and_press(None)
+    ui.reach("x")
     for _ in range(4):
         board = runner.screen
         for spot in board.solution:
@@ -56,7 +63,8 @@ def test_tasks_are_done_by_mouse_and_by_keyboard(app, qtbot, tmp_path):
     memory, search = (segment.scores for segment in session.segments)
     for scores in (memory, search):
         assert (scores["hits"], scores["false_alarms"]) == (scores["targets"], 0)
-    assert 0.1 <= memory["mean_reaction"] < 0.35
+    earliest, latest = np.mean(reactions, axis=0)
+    assert earliest <= memory["mean_reaction"] <= latest
     assert (search["tlx_mental"], search["tlx_frustration"], search["tlx_raw"]) == (5, 30, 17.5)
     assert sum(isinstance(event, Trial) for event in session.events) == 8 + 4
 

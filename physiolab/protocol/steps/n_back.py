@@ -1,5 +1,6 @@
 """The spatial n-back: is this square where the one n steps ago was? (Kirchner 1958)"""
 
+from dataclasses import replace
 from random import Random
 from statistics import NormalDist, mean, median
 from typing import Literal
@@ -50,8 +51,8 @@ class NBackStep(BaseStep):
         words, cells = stage.words.tasks, sequence(self.n, self.trials, self.matches, stage.random)
         prompt = words.n_back.replace("{n}", str(self.n))
 
-        def board(seconds: float, *shapes: Shape, due: frozenset[int] = frozenset()) -> Board:
-            return Board(prompt, (*_GRID, *shapes), "press", (), words.match, due, seconds=seconds)
+        def board(seconds: float, *shapes: Shape) -> Board:
+            return Board(prompt, (*_GRID, *shapes), "press", (), words.match, seconds=seconds)
 
         times: list[float] = []
         targets = false_alarms = 0
@@ -59,9 +60,8 @@ class NBackStep(BaseStep):
             match = trial >= self.n and cell == cells[trial - self.n]
             due = frozenset([0] * match)
             lit = yield board(self.lit_seconds, Patch(_CELLS[cell].inset(2).corners))
-            dark = yield board(self.dark_seconds, due=due)
-            late = None if dark.pressed is None else lit.seconds + dark.pressed
-            took = late if lit.pressed is None else lit.pressed
+            dark = yield replace(board(self.dark_seconds), solution=due, continues=True)
+            took = dark.pressed if lit.pressed is None else lit.pressed
             pressed = took is not None
             stage.record_trial(due, frozenset([0] * pressed), took, lit.onset, cell)
             targets += match
