@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from physiolab.acquisition.device import Packet
+from physiolab.signals import Array
 
 _STEP = 0.1
 """A packet that is this much earlier or later than expected suggests that its clock jumped."""
@@ -29,15 +30,9 @@ class ClockMap:
     def place(self, packet: Packet) -> list[Packet]:
         """The packets whose offset is now known, in order. Late ones wait a moment."""
         if packet.offset is not None:
-            return [*self.settle(np.inf), packet]
-        steps = np.diff(packet.stamps)
-        cuts = [0, *(np.flatnonzero((steps < -_STEP) | (steps > 1.0)) + 1), len(packet.stamps)]
-        placed = []
-        for part in map(slice, cuts, cuts[1:]):
-            placed += self._place(
-                replace(packet, stamps=packet.stamps[part], values=packet.values[part])
-            )
-        return placed
+            return [*self.settle(np.inf), *_shifted(packet, packet.offset)]
+        parts = _cut(packet, _is_jump(np.diff(mended(packet.stamps))))
+        return [placed for part in parts for placed in self._place(part)]
 
     def settle(self, now: float) -> list[Packet]:
         """A backlog catches up. Packets that stay late mean that the clock stopped or fell back."""
@@ -49,22 +44,26 @@ class ClockMap:
     def _place(self, packet: Packet) -> list[Packet]:
         now, delay = packet.arrival, packet.arrival - float(packet.stamps[-1])
         surprise = delay - self._offset(now) if self._line else -np.inf
+        placed = []
+        if self._late and packet.stamps[0] - self._late[-1].stamps[-1] < -_STEP:
+            # What was waiting is a backlog from before the clock fell back.
+            placed = self._release()
         if surprise > _STEP:
             if not self._late or delay < self._least_delay - _STEP / 2:
                 self._improved_at, self._least_delay = now, delay
             self._least_delay = min(self._least_delay, delay)
             self._late.append(packet)
-            return self.settle(now)
-        placed = self._release()
+            return placed + self.settle(now)
+        placed += self._release()
         if surprise < -_STEP:
             self._restart(now, delay)
         else:
             self._observe(now, delay)
-        return [*placed, replace(packet, offset=self._offset(now))]
+        return placed + _shifted(packet, self._offset(now))
 
     def _release(self) -> list[Packet]:
         late, self._late = self._late, []
-        return [replace(packet, offset=self._offset(packet.arrival)) for packet in late]
+        return [part for packet in late for part in _shifted(packet, self._offset(packet.arrival))]
 
     def _offset(self, now: float) -> float:
         assert self._line
@@ -92,3 +91,38 @@ class ClockMap:
         first, second = np.triu_indices(len(times), 2)
         drift = float(np.median((delays[second] - delays[first]) / (times[second] - times[first])))
         self._line = (now, float(np.median(delays + drift * (now - times))), drift)
+
+
+def mended(stamps: Array) -> Array:
+    """The stamps, with each lone wild one put between its neighbours."""
+    jumps = _is_jump(np.diff(stamps))
+    if not jumps.any():
+        return stamps
+    before, after, result = stamps[:-2], stamps[2:], stamps.copy()
+    wild = jumps[:-1] & jumps[1:] & ~_is_jump(after - before)
+    result[1:-1][wild] = (before + after)[wild] / 2
+    return result
+
+
+def _is_jump(steps: Array) -> Array:
+    return (steps < -_STEP) | (steps > 1.0)
+
+
+def _cut(packet: Packet, between: Array) -> list[Packet]:
+    cuts = [0, *(np.flatnonzero(between) + 1), len(packet.stamps)]
+    return [
+        replace(packet, stamps=packet.stamps[part], values=packet.values[part])
+        for part in map(slice, cuts, cuts[1:])
+    ]
+
+
+def _shifted(packet: Packet, offset: float) -> list[Packet]:
+    """Stamps are stored as they were sent, so a wild one gets an offset of its own."""
+    errors = packet.stamps - mended(packet.stamps)
+    if not errors.any():
+        return [replace(packet, offset=offset)]
+    changes = errors[1:] != errors[:-1]
+    return [
+        replace(part, offset=offset - float(error))
+        for part, error in zip(_cut(packet, changes), errors[np.r_[True, changes]], strict=True)
+    ]

@@ -33,13 +33,15 @@ def test_a_step_of_the_wall_clock_moves_no_sample(tmp_path, jump):
     assert np.percentile(error, 98) < 0.01
 
 
+def stamps_in(path):
+    (stream,), _ = pyxdf.load_xdf(path, synchronize_clocks=False, dejitter_timestamps=False)
+    return stream["time_stamps"]
+
+
 def test_the_file_keeps_the_devices_own_stamps(tmp_path):
     packets, _ = drifting_source(3)
-    record(tmp_path / "s.xdf", packets)
-    (stream,), _ = pyxdf.load_xdf(
-        tmp_path / "s.xdf", synchronize_clocks=False, dejitter_timestamps=False
-    )
-    assert np.array_equal(stream["time_stamps"], np.concatenate([p.stamps for p in packets]))
+    record(path := tmp_path / "s.xdf", packets)
+    assert np.array_equal(stamps_in(path), np.concatenate([p.stamps for p in packets]))
 
 
 def test_an_arduinos_resonator_half_a_percent_off_is_followed(tmp_path):
@@ -55,6 +57,24 @@ def test_a_backlog_keeps_its_times_and_a_stopped_clock_shows_its_gap(tmp_path):
     stopped = [replace(p, arrival=p.arrival + 20 * (p.arrival > 10)) for p in packets]
     later = np.repeat([p.arrival > 10 for p in packets], 12)
     assert np.abs(record(tmp_path / "b.xdf", stopped)[0].times - truth - 20 * later).max() < 0.015
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        lambda index: 1e6 * (index == 2405),
+        lambda index: -1e3 * (index == 2405),
+        lambda index: -1e3 * (index >= 2405),
+    ],
+    ids=["one far ahead", "one far behind", "the clock starts again"],
+)
+def test_a_fault_of_the_clock_during_a_backlog_moves_no_sample(tmp_path, fault):
+    packets, truth = drifting_source(15, delay=0.002)
+    sent = [replace(p, stamps=p.stamps + fault(p.values[:, 0])) for p in packets]
+    held = [replace(p, arrival=10.8) if 10 < p.arrival < 10.8 else p for p in sent]
+    (eeg,) = record(path := tmp_path / "s.xdf", held)
+    assert np.abs(eeg.times - truth).max() < 0.015
+    assert np.array_equal(stamps_in(path), np.concatenate([p.stamps for p in sent]))
 
 
 @given(st.lists(st.floats(-5, 5), min_size=1, max_size=60), st.integers(0, 99))

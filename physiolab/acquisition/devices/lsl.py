@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from physiolab.acquisition import lsl_network
+from physiolab.acquisition.clock_map import mended
 from physiolab.acquisition.device import Device, Found, Packet, Surroundings
 from physiolab.acquisition.outlets import OWN_NAMES
 from physiolab.acquisition.spec import DeviceSpec
@@ -100,13 +101,13 @@ class LslStream(Device):
             return self._wait(arrival, stamps, values)
         self._heard_at, self._announced = arrival, True
         stamps = stamps / 1000 if stamps[0] > 1e11 else stamps
-        ages = lsl_now - stamps - self._correction
+        ages = lsl_now - mended(stamps) - self._correction
         if self._on_lsl_clock is None:
             # muselsl and BlueMuse stamp Unix time, which LSL's clock correction knows nothing of.
             self._on_lsl_clock = bool(-0.5 < ages[-1] < 5.0)
         if self._stream.format == "string":
             values = np.array([[v.decode(errors="replace") for v in row] for row in values], object)
-        # One wild stamp, taken at its word, would put every later sample out of time.
+        # A wild stamp, taken at its word, would put every later sample out of time.
         trusted = self._on_lsl_clock and ages.min() > -0.5 and ages.max() < 2 * _BUFFER_SECONDS
         offset = self._correction + arrival - lsl_now if trusted else None
         # Copies, so that a packet does not hold on to the whole buffer it was pulled into.
