@@ -254,7 +254,7 @@ class LiveTab(QWidget):
             self._explained, drivers = latest, feed.estimator.drivers(latest) if latest else []
             self.drivers.show_rows(
                 [
-                    [words, ("low", "usual", "high")[int(side) + 1], f"{100 * added:+.0f} points"]
+                    [words, ("low", "usual", "high")[int(side) + 1], f"{100 * added:+z.0f} points"]
                     for words, added, side in drivers[:_DRIVERS]
                 ]
             )
