@@ -1,6 +1,7 @@
 """Reads every device, puts its samples on our clock, and appends them to the session."""
 
 import contextlib
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -20,7 +21,9 @@ from physiolab.errors import explain
 from physiolab.signals import Signal, Stream
 
 TAIL_SECONDS = 0.4
-"""Recorded after the session's end, for samples that are still on their way."""
+"""Recorded after the session's end."""
+_PATIENCE = 3.0
+"""How long a slow disk may take to begin a session, and a sensor to deliver its last samples."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class _Feed:
     pulse: PulseFollower | None
     clock_map: ClockMap = field(default_factory=ClockMap)
     lag: float = 0.0
+    newest: float = -np.inf
 
 
 class Recorder:
@@ -47,7 +51,8 @@ class Recorder:
         self._connections: dict[DeviceSpec, Connection] = {}
         self._feeds: dict[DeviceSpec, dict[Stream, _Feed]] = {}
         self._file: SignalFile | None = None
-        self._ends = np.inf
+        self._unsaved: deque[Packet] = deque()
+        self._ended = np.inf
         self.state_outlet: Outlet | None = None
         self.outlet: Outlet | None = None
         self.saved: list[Saved] = []
@@ -67,13 +72,15 @@ class Recorder:
         """Save from `time` on. `origin` is what our clock read at session time 0."""
         self._finish()
         with self._guarding_disk():
-            self._file, self._ends = SignalFile(path, origin, time), np.inf
+            self._file, self._ended = SignalFile(path, origin, time), np.inf
             for status in self.statuses():
                 for item in status.streams:
                     self._file.declare(item.stream)
+            while self._unsaved:
+                self._file.add(self._unsaved.popleft())
 
     def end(self, time: float) -> None:
-        self._ends = min(self._ends, time + TAIL_SECONDS)
+        self._ended = min(self._ended, time)
 
     def mark(self, time: float, text: str) -> None:
         if self.outlet:
@@ -86,14 +93,20 @@ class Recorder:
     def step(self) -> list[Signal]:
         """Take what has arrived and save it. Returns it on our clock, for display."""
         now = self._clock()
-        packets = [packet for spec in self._connections for packet in self._take(spec, now)]
+        last = self._file is not None and self._has_all(now)
+        deadline = np.inf if last else now
+        packets = [p for spec in self._connections for p in self._take(spec, now, deadline)]
         if file := self._file:
             with self._guarding_disk():
                 for packet in packets:
                     file.add(packet)
                 file.step(now)
-            if now >= self._ends:
+            if last:
                 self._finish()
+        else:
+            self._unsaved += packets
+            while self._unsaved and self._unsaved[0].arrival < now - _PATIENCE:
+                self._unsaved.popleft()
         parts: dict[Stream, list[Signal]] = {}
         for packet in packets:
             parts.setdefault(packet.stream, []).append(_on_our_clock(packet))
@@ -114,12 +127,18 @@ class Recorder:
         return statuses
 
     def close(self) -> None:
-        self._ends = -np.inf
+        self._ended = -np.inf
         self.step()
         for spec in list(self._connections):
             self.disconnect(spec)
 
-    def _take(self, spec: DeviceSpec, now: float) -> list[Packet]:
+    def _has_all(self, now: float) -> bool:
+        """Whether the session has ended, and no sensor still owes samples of it."""
+        feeds = (feed for feeds in self._feeds.values() for feed in feeds.values())
+        owed = any(feed.stream.continuous and feed.newest < self._ended for feed in feeds)
+        return now >= self._ended + (_PATIENCE if owed else TAIL_SECONDS)
+
+    def _take(self, spec: DeviceSpec, now: float, deadline: float) -> list[Packet]:
         feeds = self._feeds[spec]
         placed: list[tuple[_Feed, list[Packet]]] = []
         for item in self._connections[spec].take():
@@ -135,12 +154,12 @@ class Recorder:
             if len(item.stamps):
                 feed.last_arrival, feed.foreign_clock = item.arrival, item.offset is None
                 placed.append((feed, feed.clock_map.place(replace(item, stream=feed.stream))))
-        deadline = np.inf if self._file and now >= self._ends else now
         placed += [(feed, feed.clock_map.settle(deadline)) for feed in feeds.values()]
         packets = []
         for feed, ready in placed:
             for packet in ready:
-                feed.lag = packet.arrival - float(packet.stamps[-1] + packet.offset)
+                feed.newest = float(packet.stamps[-1] + packet.offset)
+                feed.lag = packet.arrival - feed.newest
                 packets += [
                     packet,
                     *(feed.pulse.beats(_on_our_clock(packet)) if feed.pulse else ()),

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from physiolab.acquisition.device import Device, Packet, Surroundings
 from physiolab.acquisition.devices import make_device
-from physiolab.acquisition.recorder import Recorder
+from physiolab.acquisition.recorder import Recorder, Saved
 from physiolab.acquisition.spec import DeviceSpec
 from physiolab.clock import ManualClock, real_clock
 from physiolab.errors import DeviceError
@@ -51,14 +51,19 @@ def test_a_device_call_that_never_returns_stops_nothing(rig, call):
     never.set()
 
 
-def test_nothing_from_before_consent_is_stored_and_little_waits_in_memory(tmp_path):
-    signal, clock = noise(EEG, 4), ManualClock()
+def recorder_of(signal, clock, arrival=lambda time: time):
     packets = [
-        Packet(EEG, signal.times[i : i + 16], signal.values[i : i + 16], signal.times[i + 15])
-        for i in range(0, 1024, 16)
+        Packet(EEG, signal.times[i : i + 16], signal.values[i : i + 16], arrival(last))
+        for i, last in zip(range(0, len(signal), 16), signal.times[15::16], strict=True)
     ]
     recorder = Recorder(clock)
     recorder.connect(Scripted(packets, clock))
+    return recorder
+
+
+def test_nothing_from_before_consent_is_stored_and_little_waits_in_memory(tmp_path):
+    signal, clock = noise(EEG, 4), ManualClock()
+    recorder = recorder_of(signal, clock)
     recorder.begin(tmp_path / "s.xdf", origin=1.01, time=1.01)
     for clock.now in np.arange(1.01, 4, 0.01):
         recorder.step()
@@ -66,6 +71,24 @@ def test_nothing_from_before_consent_is_stored_and_little_waits_in_memory(tmp_pa
         assert clock.now - 1.01 - (on_disk[0].times[-1] if on_disk and on_disk[0] else 0) < 0.2
     assert np.array_equal(on_disk[0].values[0], signal.between(1.01, 2).values[0])
     recorder.close()
+
+
+@pytest.mark.parametrize(("slow_disk", "backlog"), [(0, 0), (2, 0), (0, 2), (0, np.inf)])
+def test_all_from_consent_to_the_end_is_stored(tmp_path, slow_disk, backlog):
+    """The sensor's last second is held up. Held up for good, it does not keep the file open."""
+    signal, clock, consent, end = noise(EEG, 20), ManualClock(), 1.01, 6.0
+    recorder = recorder_of(signal, clock, lambda t: max(t, 5 + backlog) if t > 5 else t)
+    for tick in range(1000):
+        clock.now = tick / 100
+        if tick == 101 + 100 * slow_disk:
+            recorder.begin(tmp_path / "s.xdf", origin=consent, time=consent)
+        if clock.now == end:
+            recorder.end(end)
+        recorder.step()
+    assert recorder.saved == [Saved()]
+    (stored,) = read_xdf(tmp_path / "s.xdf")
+    due = signal.values[(signal.times >= consent) & (signal.times < (5 if backlog > 9 else end))]
+    assert np.array_equal(stored.values[: len(due)], due)
 
 
 def test_the_file_is_synced_while_recording(rig, monkeypatch):
