@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from physiolab.acquisition import lsl_network
@@ -40,13 +41,19 @@ class Debian:
         return run(*self.line(script, user))
 
     def opens_a_window(self, script, user="lab"):
+        assert not self.shows_the_demo()
         with subprocess.Popen(self.line(script, user), stderr=subprocess.STDOUT) as app:
-            search = ["xdotool", "search", "--onlyvisible", "--name", "demo.*physiolab"]
-            environment = {"DISPLAY": self.display, "PATH": "/usr/bin", "LANG": "C.UTF-8"}
-            while subprocess.run(search, env=environment, check=False).returncode:
+            while not self.shows_the_demo():
                 with pytest.raises(subprocess.TimeoutExpired):
                     app.wait(1)
-            app.kill()
+            # Changing the user undoes --kill-child.
+            (first_in_namespace,) = psutil.Process(app.pid).children()
+            first_in_namespace.kill()
+
+    def shows_the_demo(self):
+        search = ["xdotool", "search", "--onlyvisible", "--name", "demo.*physiolab"]
+        environment = {"DISPLAY": self.display, "PATH": "/usr/bin", "LANG": "C.UTF-8"}
+        return subprocess.run(search, env=environment, check=False).returncode == 0
 
 
 @pytest.fixture(scope="module")
