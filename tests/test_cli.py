@@ -11,7 +11,7 @@ import pytest
 
 from physiolab.cli import main
 from tests.support.media import CIRCLE, CLIPS
-from tests.support.senders import Board, Outlet, counting_eeg, unique
+from tests.support.senders import CountingBoard, Outlet, counting_eeg, unique
 from tests.support.sessions import edited_protocol, quick_protocol
 
 MUSE_RECIPE = [
@@ -115,7 +115,7 @@ def test_the_autopilot_records_named_devices_and_stores_failed_checks(study, tmp
         *((f"shipped:{n}.mp4", (CLIPS / "short.mp4").as_posix()) for n in ("chase", "circle")),
     ]
     name = unique("Muse")
-    with Outlet(name, counting_eeg()), Board([691]) as board:
+    with Outlet(name, counting_eeg()), CountingBoard([691]) as board:
         devices = ["--device", f"lsl:{name}", "--device", f"grove:{board.port}"]
         done = physiolab(
             "run",

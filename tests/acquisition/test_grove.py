@@ -1,6 +1,4 @@
-from functools import reduce
 from itertools import pairwise
-from operator import xor
 from types import SimpleNamespace
 
 import numpy as np
@@ -17,12 +15,8 @@ from physiolab.acquisition.spec import DeviceSpec
 from physiolab.clock import real_clock
 from physiolab.errors import DeviceError
 from physiolab.signals.gaps import find_gaps, rate_of
-from tests.support.senders import Board, Pty, is_stretch_of_loop
-
-
-def counted(counter, count):
-    body = b"%d,%d" % (counter, count)
-    return body + b"*%02X\r\n" % reduce(xor, body)
+from tests.support.devices import record_grove
+from tests.support.senders import Board, CountingBoard, Pty, counted
 
 
 def counts(*timed):
@@ -68,31 +62,21 @@ def test_a_damaged_line_of_our_sketch_is_never_a_false_sample(position, byte, lo
     assert all(reading.count - reading.counter == 200 for reading in readings)
 
 
-def test_seeeds_own_sketch_works_at_its_measured_rate(rig):
-    sent = np.arange(300, 400, dtype=np.float32)
-    with Board(sent, rate=19.5) as board:
-        rig.connect(f"grove:{board.port}")
-        rig.take(40)
-        (gsr,) = rig.stored()
-    assert is_stretch_of_loop(gsr.values, sent)
-    assert (gsr.stream.rate, rate_of(gsr)) == (0, pytest.approx(19.5, rel=0.1))
+def test_seeeds_own_sketch_works_at_its_measured_rate(tmp_path):
+    times = np.arange(40) / 19.5 + np.random.default_rng(0).exponential(0.005, 40)
+    lines = [(time, b"%d\r\n" % count) for count, time in enumerate(times, 300)]
+    (gsr,) = record_grove(tmp_path / "s.xdf", lines)
+    assert gsr.values[:, 0].tolist() == list(range(301, 340))
+    assert (gsr.stream.rate, rate_of(gsr)) == (0, pytest.approx(19.5, rel=0.01))
     assert not find_gaps(gsr)
 
 
-class CountingBoard(Board):
-    def send(self, rows, times):
-        self.pty.write(counted(rows[0], 300))
-
-
-def test_a_counter_that_starts_again_keeps_time_going_forwards(rig):
+def test_a_counter_that_starts_again_keeps_time_going_forwards(tmp_path):
     """Field fault 19."""
-    with CountingBoard(np.arange(288)) as board:
-        rig.connect(f"grove:{board.port}")
-        rig.take(500)
-        (gsr,) = rig.stored()
-    assert (gsr.values[:, 0] == 300).all()
-    assert (np.diff(gsr.values[:, 1]) < 0).any()
-    assert gsr.times - gsr.times[0] == pytest.approx(np.arange(len(gsr)) / 192, abs=0.05)
+    lines = [(n / 192, counted(n % 288, 300)) for n in range(500)]
+    (gsr,) = record_grove(tmp_path / "s.xdf", lines)
+    assert gsr.values.tolist() == [[300, n % 288] for n in range(1, 500)]
+    assert gsr.times == pytest.approx(np.arange(1, 500) / 192, abs=0.001)
 
 
 def test_a_replugged_board_is_found_by_its_usb_identity(rig, monkeypatch):
@@ -103,7 +87,8 @@ def test_a_replugged_board_is_found_by_its_usb_identity(rig, monkeypatch):
             device=board.port, vid=0x2341, pid=0x43, serial_number=serial_number, description="Uno"
         )
 
-    with Board([300]) as first, Board([400]) as stranger, Board([301]) as replugged:
+    first, stranger, replugged = (CountingBoard([count]) for count in (300, 400, 301))
+    with first, stranger, replugged:
         ports = [port(first, "A"), port(stranger, "B")]
         monkeypatch.setattr(list_ports, "comports", lambda: ports)
         rig.connect(str(Grove.discover(Surroundings(real_clock))[0].specs[0]))

@@ -55,7 +55,7 @@ def test_one_wild_stamp_moves_no_other_sample(rig, clock, error):
     name = unique("Muse")
     with Glitching(name, counting_eeg(), clock=clock) as outlet:
         rig.connect(f"lsl:{name}")
-        rig.until(lambda: real_clock() > outlet.started + 3.5)
+        rig.until(lambda: rig.latest and rig.latest.values[-1, -1] > 900)
         (eeg,) = rig.stored()
     assert 605 in eeg.values[:, -1]
     assert (np.diff(eeg.values[:, -1]) == 1).all()
@@ -71,10 +71,10 @@ def test_a_silent_stream_raises_the_alarm_and_leaves_a_gap(rig, seconds):
         rig.connect(f"lsl:{name}")
         rig.take(256)
         outlet.silent = True
-        rig.until(lambda: rig.status.state == "silent")
-        assert rig.status.streams[0].silent_for < 2.0
+        rig.until(lambda: rig.status.streams[0].silent_for > 1.5)
+        assert rig.status.state == "silent"
         assert f"No signal from {name}" in rig.status.trouble
-        rig.until(lambda: rig.status.streams[0].silent_for > seconds, patience=30)
+        rig.until(lambda: rig.status.streams[0].silent_for > seconds)
         outlet.silent = False
         rig.take(256)
         assert rig.status.state == "streaming"
@@ -213,9 +213,9 @@ def test_markers_are_ready_without_a_sample_and_keep_their_times(rig):
     outlet = lsl.StreamOutlet(lsl.StreamInfo(name, "Markers", 1, 0.0, "string", name))
     rig.connect(f"lsl:{name}")
     rig.until(lambda: rig.status.state == "streaming")
-    now = real_clock() - rig.origin
+    now, stamp = real_clock() - rig.origin, lsl.local_clock()
     for ago, text in ((0.31, "시작"), (0.3, ""), (0.0, "<b>")):
-        outlet.push_sample([text], lsl.local_clock() - ago)
+        outlet.push_sample([text], stamp - ago)
     rig.take(3)
     (markers,) = rig.stored()
     assert markers.values[:, 0].tolist() == ["시작", "", "<b>"]

@@ -14,7 +14,8 @@ def test_a_stopped_job_goes_on_with_the_pieces_that_are_left(tmp_path, jobs):
 
     def piece(number, _):
         if number == stop_at:
-            time.sleep(0.1)
+            while not path.exists() or path.read_text().count("\n") < 2:
+                time.sleep(0.01)
             raise KeyboardInterrupt
         time.sleep(0.3)
         ran.append(number)

@@ -6,11 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from physiolab.clock import real_clock
 from physiolab.resources import shipped
 from physiolab.signals.gaps import find_gaps, measured_rate
-from tests.support.devices import Rig
-from tests.support.senders import Pty
+from tests.support.devices import record_grove
 
 pytestmark = pytest.mark.slow
 ARDUINO = Path("/usr/share/arduino/hardware/arduino/avr")
@@ -75,23 +73,13 @@ def build(folder):
 
 def test_the_sketch_delivers_192_hertz_to_the_driver(tmp_path):
     build(tmp_path)
-    pty, rig = Pty(), Rig(tmp_path / "signals.xdf")
-    with subprocess.Popen(
-        [tmp_path / "uno", tmp_path / "sketch.elf", "1575"], stdout=pty.master
-    ) as uno:
-        try:
-            rig.connect(f"grove:{pty.port}")
-            arrivals = []
-            for seconds in (1, 10):
-                rig.take(192 * seconds)
-                arrivals.append((real_clock(), rig.samples))
-            (gsr,) = rig.stored()
-        finally:
-            uno.kill()
-            pty.unplug()
-    seconds, samples = np.diff(arrivals, axis=0)[0]
-    assert samples / seconds == pytest.approx(192, rel=0.005)
-    assert (gsr.stream.rate, measured_rate(gsr.times)) == (192, pytest.approx(192, rel=0.005))
+    printed = subprocess.check_output(["./uno", "sketch.elf", "1575", "11"], cwd=tmp_path)
+    lines = [line.split(b" ") for line in printed.splitlines(keepends=True)]
+    times = [float(time) for time, _ in lines]
+    (gsr,) = record_grove(tmp_path / "s.xdf", zip(times, (text for _, text in lines), strict=True))
+    assert (len(times) - 1) / (times[-1] - times[0]) == pytest.approx(192, rel=0.001)
+    assert (gsr.stream.rate, measured_rate(gsr.times)) == (192, pytest.approx(192, rel=0.001))
+    assert len(gsr) == len(lines) - 1 > 192 * 10
     assert set(gsr.values[:, 0]) == {int(1575 / 5000 * 1023)}
     assert (np.diff(gsr.values[:, 1]) == 1).all()
     assert not find_gaps(gsr)

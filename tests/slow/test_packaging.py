@@ -4,8 +4,10 @@ import json
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.support.programs import run
@@ -81,10 +83,14 @@ def records_trains_and_predicts(program, folder):
     with subprocess.Popen(
         [program, "demo", "--study", "demo"], cwd=folder, stderr=subprocess.PIPE, text=True
     ) as demo:
+        # The window starts the recorder.
+        while not psutil.Process(demo.pid).children():
+            assert demo.poll() is None, demo.stderr.read()
+            time.sleep(0.1)
         with pytest.raises(subprocess.TimeoutExpired):
-            demo.wait(15)
+            demo.wait(10)
         demo.send_signal(signal.SIGINT)
-        assert "Traceback" not in demo.communicate(timeout=20)[1]
+        assert "Traceback" not in demo.communicate(timeout=60)[1]
     assert demo.returncode == 0
 
 

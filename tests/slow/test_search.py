@@ -6,6 +6,7 @@ import time
 from dataclasses import replace
 
 import numpy as np
+import psutil
 import pytest
 from distributed import LocalCluster
 from sklearn.metrics import roc_auc_score
@@ -163,16 +164,19 @@ def test_a_killed_run_resumes_to_the_same_result(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     path = saved(study_sized(6, (1,), 1.0), tmp_path / "t.csv")
     command = [sys.executable, "-m", "physiolab", "train", "--table", path, "--recipe", "boredom"]
-    command += ["--set", "selection.repeats=5", "--json"]
+    command += ["--set", "selection.repeats=15", "--json"]
     whole = json.loads(subprocess.check_output(command))
-    with subprocess.Popen(command) as process:
-        while not any(file.read_text().count("\n") > 12 for file in tmp_path.rglob("*.jsonl")):
+    with psutil.Popen(command) as process:
+        while not any(file.read_text().count("\n") > 6 for file in tmp_path.rglob("*.jsonl")):
             assert process.poll() is None
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
-        assert process.wait(3) == 130
+        # In the processor's seconds, which a busy computer does not stretch.
+        spent = process.cpu_times().user + psutil.Process().cpu_times().children_user
+        assert process.wait() == 130
+    assert psutil.Process().cpu_times().children_user - spent < 3
     stages = []
-    recipe = load_recipe("boredom", ["selection.repeats=5"])
+    recipe = load_recipe("boredom", ["selection.repeats=15"])
     resumed = train(Request(path, recipe), lambda stage, _: stages.append(stage)).results
     assert any("(resumed)" in stage for stage in stages)
     assert (resumed.auc, resumed.selected_features) == (whole["auc"], whole["selected_features"])

@@ -8,6 +8,7 @@ from physiolab.acquisition.recorder import Recorder
 from physiolab.acquisition.spec import DeviceSpec
 from physiolab.clock import ManualClock, real_clock
 from physiolab.store.xdf import read_xdf
+from tests.support.senders import Pty
 
 
 class Rig:
@@ -26,8 +27,8 @@ class Rig:
     def status(self):
         return self.recorder.statuses()[0]
 
-    def until(self, condition, patience=15.0):
-        deadline = real_clock() + patience
+    def until(self, condition):
+        deadline = real_clock() + 60
         while not condition():
             assert real_clock() < deadline, self.recorder.statuses()
             for chunk in self.recorder.step():
@@ -76,3 +77,16 @@ def record(path, packets, tick=0.05):
         recorder.step()
     recorder.close()
     return read_xdf(path)
+
+
+def record_grove(path, lines):
+    """The same of a board's (time, line) pairs, read from a terminal by the real driver."""
+    pty, clock, packets = Pty(), ManualClock(), []
+    grove = make_device(DeviceSpec("grove", pty.port), Surroundings(clock))
+    grove.open()
+    for clock.now, line in lines:
+        pty.deliver(line)
+        packets += grove.read()
+    grove.close()
+    pty.unplug()
+    return record(path, packets)

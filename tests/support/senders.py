@@ -2,10 +2,13 @@
 
 import contextlib
 import os
+import select
 import sys
 import threading
 import time
 import uuid
+from functools import reduce
+from operator import xor
 
 import numpy as np
 import pytest
@@ -32,7 +35,7 @@ class Paced:
 
     def __init__(self, rows, rate, chunk):
         self.rows, self.rate, self.chunk = rows, rate, chunk
-        self.silent = False
+        self.silent, self.sent = False, 0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
 
@@ -49,14 +52,13 @@ class Paced:
         self._thread.join()
 
     def _run(self):
-        sent = 0
         while not self._stopping.wait(
-            max(0, self.started + (sent + self.chunk - 1) / self.rate - time.perf_counter())
+            max(0, self.started + (self.sent + self.chunk - 1) / self.rate - time.perf_counter())
         ):
-            index = np.arange(sent, sent + self.chunk)
+            index = np.arange(self.sent, self.sent + self.chunk)
             if not self.silent:
                 self.send(self.rows[index % len(self.rows)], self.started + index / self.rate)
-            sent += self.chunk
+            self.sent += self.chunk
 
 
 class Outlet(Paced):
@@ -110,6 +112,11 @@ class Pty:
         with contextlib.suppress(BlockingIOError):
             os.write(self.master, data)
 
+    def deliver(self, data):
+        """Returns once it can be read."""
+        self.write(data)
+        select.select([self._slave], [], [])
+
     def unplug(self):
         if self.master is not None:
             os.close(self.master)
@@ -131,6 +138,18 @@ class Board(Paced):
     def stop(self):
         super().stop()
         self.pty.unplug()
+
+
+def counted(counter, count):
+    body = b"%d,%d" % (counter, count)
+    return body + b"*%02X\r\n" % reduce(xor, body)
+
+
+class CountingBoard(Board):
+    """With our sketch, whose samples keep their times however late a busy test sends them."""
+
+    def send(self, rows, times):
+        self.pty.write(counted(self.sent, rows[0]))
 
 
 def is_stretch_of_loop(stored, sent):

@@ -29,7 +29,7 @@ class Driver:
         self.qtbot, self.window = qtbot, window
         self.space, self.lab = window.workspace, window.workspace.lab
 
-    def until(self, condition, seconds=20):
+    def until(self, condition, seconds=60):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=1000 * seconds)
 
     def click(self, button):
@@ -41,7 +41,7 @@ class Driver:
             dialog = QApplication.activeModalWidget()
             return dialog if dialog and dialog.windowTitle().startswith(title) else None
 
-        self.until(found, 60)
+        self.until(found)
         return found()
 
     def read_message(self, title):

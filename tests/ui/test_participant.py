@@ -7,6 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
+from physiolab.clock import ManualClock
 from physiolab.store.events import Onset
 from physiolab.ui.participant.stimulus_view import StimulusView
 from tests.support.media import CIRCLE, short_clip
@@ -100,11 +101,22 @@ def test_the_circle_loops_and_ends_by_the_clock(app, tmp_path):
     clip = short_clip(tmp_path)
     changes = ("max_seconds = 600", "max_seconds = 1.5"), ("shipped:circle.mp4", clip.name)
     ui = app(demo=True)
-    ui.begin(quick_protocol(tmp_path, *changes), "P02")
-    ui.reach("clip")
-    ui.participant.runner.stop("aborted")
+    ui.start(quick_protocol(tmp_path, *changes), "P02")
+    ui.read_and_press(None)
+    window, runner = ui.participant, ui.participant.runner
+    clock = runner.clock = ManualClock(runner.clock())
+    ui.read_and_press("instructions")
+    ui.reach("neutral-before-circle")
+    clock.now += 0.4
+    ui.reach("circle")
+    clock.now += 1.499
+    # The clip has ten.
+    ui.until(lambda: window.stimulus.frames > 25)
+    clock.now += 0.002
+    ui.reach("neutral-before-clip")
+    runner.stop("aborted")
     circle = ui.session().segments[1]
-    assert (circle.ending, circle.seconds) == ("timed", pytest.approx(1.5, abs=0.2))
+    assert (circle.ending, circle.seconds) == ("timed", pytest.approx(1.501))
 
 
 def test_the_participants_keys_count_after_the_operator_has_clicked(app, qtbot, tmp_path):

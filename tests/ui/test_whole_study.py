@@ -182,7 +182,7 @@ def test_a_study_of_28(app, study, tmp_path):
     dialog = transfers.restore(tmp_path / "backup.zip", tmp_path / "restored")
     type_into(dialog.findChild(QLineEdit), "correct horse")
     ui.click(dialog.confirm)
-    ui.until(lambda: ui.window.workspace is not ui.space, 60)
+    ui.until(lambda: ui.window.workspace is not ui.space)
     space = ui.window.workspace
     assert len(space.lab.listing.sessions) == 29
 
