@@ -66,7 +66,7 @@ def sync_intervals(folder):
     with Outlet(name, counting_eeg(2**14, 64), rate=2000, chunk=20):
         rig = Rig(folder / "sync.xdf")
         rig.connect(f"lsl:{name}")
-        rig.until(lambda: len(times) > 30, patience=60)
+        rig.until(lambda: len(times) > 30)
         rig.recorder.close()
     os.fsync = fsync
     return np.diff(times[:31])
