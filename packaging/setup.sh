@@ -31,10 +31,13 @@ missing_libraries() {
     done
 }
 
+is_recent() {
+    "$1" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 15))' 2>/dev/null
+}
+
 find_python() {
-    for candidate in python3 python3.13 python3.12 python3.11; do
-        if "$candidate" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
-        then
+    for candidate in "$venv/bin/python" python3.15 python3 "$HOME/.local/bin/python3.15"; do
+        if is_recent "$candidate"; then
             echo "$candidate"
             return
         fi
@@ -42,26 +45,55 @@ find_python() {
     return 1
 }
 
+install_python() {
+    if command -v apt-get >/dev/null; then
+        as_root apt-get update -qq
+        if apt-cache show python3.15-venv >/dev/null 2>&1; then apt_install python3.15-venv; fi
+    elif command -v brew >/dev/null; then
+        brew install python@3.15
+    fi
+}
+
+# Only ready-built packages are taken: compiling SciPy needs minutes and a Fortran compiler.
+pip_install() {
+    "$venv/bin/python" -m pip install -q --only-binary :all: \
+        -c "$root/packaging/constraints.txt" "$@"
+}
+
+find_python >/dev/null || install_python || true
+python=$(find_python) || {
+    cat >&2 <<END
+physiolab needs Python 3.15, and this computer has none. Get it in one of these ways:
+  with uv:      uv python install 3.15
+  with conda:   conda create -n physiolab -c conda-forge python=3.15 && conda activate physiolab
+  with pyenv:   pyenv install 3.15 && pyenv shell 3.15
+  on macOS:     the installer from python.org
+Then run this command again.
+END
+    exit 1
+}
+
 if command -v apt-get >/dev/null; then
     missing=$(missing_libraries)
     # shellcheck disable=SC2086
     [ -z "$missing" ] || apt_install $missing
-    find_python >/dev/null || apt_install python3 python3-venv
-    # Ubuntu 22.04's own Python is 3.10.
-    find_python >/dev/null || apt_install python3.11-venv
 elif command -v brew >/dev/null; then
     [ -d /Applications/VLC.app ] || brew install --cask vlc
     # For XGBoost.
     brew list libomp >/dev/null 2>&1 || brew install libomp
-    find_python >/dev/null || brew install python@3.12
 fi
 
 wanted=$(cat "$root/pyproject.toml" "$root/packaging/constraints.txt" | cksum)
-if [ "$(cat "$venv/installed" 2>/dev/null)" != "$wanted $root" ]; then
-    python=$(find_python) || { echo "physiolab needs Python 3.11 or later." >&2; exit 1; }
+if [ "$(cat "$venv/installed" 2>/dev/null)" != "$wanted $root" ] || ! is_recent "$venv/bin/python"
+then
     echo "Installing physiolab into $venv" >&2
-    "$python" -m venv "$venv"
-    "$venv/bin/python" -m pip install -q -c "$root/packaging/constraints.txt" -e "${root}[test]"
+    # One that an older Python made is replaced.
+    is_recent "$venv/bin/python" || "$python" -m venv --clear "$venv"
+    pip_install -e "${root}[test]" || {
+        echo "The packages could not be installed, for the reason above. They need a network," \
+            "and the usual 64-bit Python 3.15 (not the free-threaded one)." >&2
+        exit 1
+    }
     echo "$wanted $root" >"$venv/installed"
 fi
 
@@ -72,7 +104,7 @@ if [ "${1:-}" = test ]; then
 fi
 if [ "${1:-}" = build ]; then
     shift
-    "$venv/bin/python" -m pip install -q -c "$root/packaging/constraints.txt" pyinstaller
+    pip_install pyinstaller
     if command -v apt-get >/dev/null; then
         # FFmpeg's source is found through apt's lists.
         as_root apt-get update -qq

@@ -4,7 +4,7 @@ import difflib
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -17,9 +17,6 @@ class Section(BaseModel):
     """A TOML table. Unknown keys are errors, so that a misspelt setting cannot go unnoticed."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-
-S = TypeVar("S", bound=Section)
 
 
 def read_text(path: Path) -> str:
@@ -41,7 +38,7 @@ def parse(text: str, source: object) -> dict[str, Any]:
         ) from None
 
 
-def validate(model: type[S], data: Mapping[str, Any], source: object) -> S:
+def validate[S: Section](model: type[S], data: Mapping[str, Any], source: object) -> S:
     try:
         return model.model_validate(data)
     except ValidationError as error:

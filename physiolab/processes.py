@@ -43,7 +43,7 @@ class Link:
         try:
             while not self._ended and self._connection.poll(0.0 if messages else timeout):
                 messages.append(self._connection.recv())
-        except (EOFError, OSError):
+        except EOFError, OSError:
             self._ended = True
         return messages
 

@@ -117,7 +117,7 @@ def unfinished_recipe(study: Study) -> Recipe | None:
             return (
                 Recipe.model_validate_json(file.readline()) if latest.suffix == ".jsonl" else None
             )
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
 
 
@@ -139,7 +139,7 @@ def saved_results(model: Path) -> Results | None:
     """The scores beside a model file, for showing without loading the model."""
     try:
         return Results.model_validate_json(model.with_name(RESULTS_FILE).read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
 
 

@@ -112,7 +112,7 @@ def _cut(packet: Packet, between: Array) -> list[Packet]:
     cuts = [0, *(np.flatnonzero(between) + 1), len(packet.stamps)]
     return [
         replace(packet, stamps=packet.stamps[part], values=packet.values[part])
-        for part in map(slice, cuts, cuts[1:])
+        for part in map(slice, cuts, cuts[1:], strict=False)
     ]
 
 

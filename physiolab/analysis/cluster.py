@@ -20,7 +20,7 @@ def on_cluster(address: str) -> Iterator[None]:
         ) from None
     try:
         client = Client(address, timeout=_PATIENCE)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise PhysiolabError(
             f"No Dask scheduler answers at {address}. Give its address, as in tcp://HOST:8786."
         ) from None

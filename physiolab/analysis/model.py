@@ -125,7 +125,7 @@ def forget_people(path: Path, codes: set[str]) -> ModelCard | None:
         with zipfile.ZipFile(path) as archive:
             old = ModelCard.model_validate_json(archive.read(_CARD))
             arrays = {name: archive.read(name) for name in archive.namelist() if name != _CARD}
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError):
+    except zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError:
         raise PhysiolabError(f"{path} is damaged. Delete it.") from None
     results, chosen = old.results.without(codes), old.results.chosen
     if results == old.results:

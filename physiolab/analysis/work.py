@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -18,8 +18,6 @@ from physiolab.analysis.dataset import Progress, no_progress
 from physiolab.signals import Array
 from physiolab.store.files import append_synced, make_folder
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Numbers = Annotated[
     Array, GetPydanticSchema(lambda *_: core_schema.no_info_plain_validator_function(np.array))
 ]
@@ -115,7 +113,7 @@ class Work:
             for i, weight in enumerate(weights)
         ]
 
-    def step(self, stage: str, function: Callable[[Self], Result], kind: Any) -> Result:
+    def step[Result](self, stage: str, function: Callable[[Self], Result], kind: Any) -> Result:
         """`kind` is the result's type, for reading it back."""
         stage = self.stage or stage
         if (result := self.ledger.recall(self.key, kind)) is not None:
@@ -124,7 +122,7 @@ class Work:
         self.ledger.advance(stage, self.key, 0.0)
         return self._enter(stage, *_timed(function, self._inner(stage, self.jobs)))
 
-    def map(
+    def map[Item, Result](
         self,
         stage: str,
         function: Callable[[Item, Self], Result],
@@ -159,13 +157,13 @@ class Work:
     def _inner(self, stage: str, jobs: int) -> Self:
         return type(self)(self.ledger, jobs, self.key, self.share, stage)
 
-    def _enter(self, stage: str, result: Result, seconds: float) -> Result:
+    def _enter[Result](self, stage: str, result: Result, seconds: float) -> Result:
         if seconds > _WORTH_KEEPING:
             self.ledger.keep(self.key, result)
         self.ledger.advance(stage, self.key, self.share)
         return result
 
 
-def _timed(function: Callable[..., Result], *arguments: object) -> tuple[Result, float]:
+def _timed[Result](function: Callable[..., Result], *arguments: object) -> tuple[Result, float]:
     began = perf_counter()
     return function(*arguments), perf_counter() - began

@@ -51,5 +51,5 @@ def _table(exhibit: Exhibit) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     yield exhibit.title
     for line in lines:
-        yield "  " + "  ".join(map(str.ljust, line, widths)).rstrip()
+        yield "  " + "  ".join(map(str.ljust, line, widths, strict=False)).rstrip()
     yield f"  {exhibit.note}\n"

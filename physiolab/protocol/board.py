@@ -29,12 +29,12 @@ class Box(NamedTuple):
         """By shares of the width and the height."""
         return self.left + x * self.width, self.top + y * self.height
 
-    def inset(self, margin: float) -> "Box":
+    def inset(self, margin: float) -> Box:
         return Box(
             self.left + margin, self.top + margin, self.width - 2 * margin, self.height - 2 * margin
         )
 
-    def grid(self, columns: int, rows: int, gap: float = 0.0) -> list["Box"]:
+    def grid(self, columns: int, rows: int, gap: float = 0.0) -> list[Box]:
         """Row by row."""
         width, height = self.width / columns, self.height / rows
         return [

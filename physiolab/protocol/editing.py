@@ -40,7 +40,7 @@ class Draft:
         self._check()
 
     @classmethod
-    def copy_of(cls, protocol: Protocol, path: Path) -> "Draft":
+    def copy_of(cls, protocol: Protocol, path: Path) -> Draft:
         """With a lab's own media and recipe brought along."""
         if path.exists():
             raise PhysiolabError(f"The study has a protocol already: {path}.")
@@ -78,7 +78,7 @@ class Draft:
         try:
             for part in key:
                 found = found[part]
-        except (LookupError, TypeError):
+        except LookupError, TypeError:
             return None
         return found
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from random import Random
-from typing import Concatenate, Literal, ParamSpec
+from typing import Concatenate, Literal
 
 from physiolab.clock import Clock
 from physiolab.errors import PhysiolabError, explain
@@ -20,16 +20,15 @@ from physiolab.store.events import Answer, Ending, Offset, Onset, Outcome, Pause
 _DONE = ("timed", "answered", "stopped", "finished", "skipped")
 # A timed screen that follows another this closely keeps to their common schedule.
 _SCHEDULE_SLACK = 0.1
-_P = ParamSpec("_P")
 
 
-def _while_running(
-    method: Callable[Concatenate["Runner", _P], None],
-) -> Callable[Concatenate["Runner", _P], None]:
+def _while_running[**P](
+    method: Callable[Concatenate[Runner, P], None],
+) -> Callable[Concatenate[Runner, P], None]:
     """Calls after the end are ignored, and a record that cannot be stored ends the session."""
 
     @functools.wraps(method)
-    def guarded(runner: "Runner", /, *arguments: _P.args, **keywords: _P.kwargs) -> None:
+    def guarded(runner: Runner, /, *arguments: P.args, **keywords: P.kwargs) -> None:
         try:
             if runner.outcome is None:
                 method(runner, *arguments, **keywords)

@@ -82,7 +82,7 @@ class Signal:
         return type(self)(self.stream, self.times[kept], self.values[kept])
 
     @classmethod
-    def join(cls, parts: Sequence["Signal"]) -> Self:
+    def join(cls, parts: Sequence[Signal]) -> Self:
         if len(parts) == 1:
             return cls(parts[0].stream, parts[0].times, parts[0].values)
         times = np.maximum.accumulate(np.concatenate([part.times for part in parts]))

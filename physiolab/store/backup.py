@@ -96,7 +96,7 @@ def _opened(path: Path) -> Iterator[pyzipper.AESZipFile]:
             yield archive
     except RuntimeError:
         raise PhysiolabError(f"That is not the password of {path.name}.") from None
-    except (pyzipper.BadZipFile, zlib.error, EOFError, KeyError, ValueError):
+    except pyzipper.BadZipFile, zlib.error, EOFError, KeyError, ValueError:
         raise PhysiolabError(f"{path.name} is damaged, or is no physiolab backup.") from None
 
 

@@ -3,14 +3,13 @@
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from physiolab.errors import PhysiolabError
 from physiolab.store.files import AppendOnlyFile
 
-R = TypeVar("R")
 Outcome = Literal["complete", "withdrawn", "aborted", "interrupted"]
 Ending = Literal[
     "timed", "answered", "stopped", "finished", "skipped", "repeated", "failed", "cut short"
@@ -151,11 +150,11 @@ def last_event(path: Path) -> Event | None:
     """Without reading the others."""
     try:
         return _EVENT.validate_json(path.read_bytes().rstrip().rpartition(b"\n")[2])
-    except (FileNotFoundError, ValidationError):
+    except FileNotFoundError, ValidationError:
         return next(reversed(list(read_events(path))), None)
 
 
-def read_records(path: Path, kind: TypeAdapter[R]) -> Iterator[R]:
+def read_records[R](path: Path, kind: TypeAdapter[R]) -> Iterator[R]:
     """One a line. A line that a crash cut short is passed over."""
     lines = path.read_bytes().splitlines() if path.exists() else []
     for number, line in enumerate(lines, 1):

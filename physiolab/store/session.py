@@ -181,7 +181,7 @@ def _read_header(path: Path) -> SessionHeader:
         if facts["format"] > FORMAT:
             raise PhysiolabError(f"{path} was written by a newer physiolab. Update to open it.")
         return SessionHeader.model_validate(facts)
-    except (ValueError, ValidationError, KeyError, TypeError):
+    except ValueError, ValidationError, KeyError, TypeError:
         raise PhysiolabError(f"{path} is damaged. Restore it from a backup.") from None
 
 

@@ -69,7 +69,7 @@ class Study:
         # The prefix keeps codes such as AUX or CON from being device names on Windows.
         return self.sessions_folder / f"session-{participant}"
 
-    def require(self) -> "Study":
+    def require(self) -> Study:
         if not self.path.is_dir():
             raise PhysiolabError(f"There is no study at {self.path}. Check the folder's name.")
         return self

@@ -44,7 +44,7 @@ def libvlc() -> tuple[Any, Any]:
         import vlc
 
         instance = vlc.Instance(options if has_sound() else [*options, "--aout=adummy"])
-    except (OSError, NameError, AttributeError, NotImplementedError, SystemExit):
+    except OSError, NameError, AttributeError, NotImplementedError, SystemExit:
         instance = None
     if instance is None:
         advice = _HOW_TO_INSTALL.get(sys.platform, "Install VLC.")

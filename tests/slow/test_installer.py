@@ -141,10 +141,17 @@ def test_the_windows_installer_compiles(tmp_path):
     assert installer.read_bytes().startswith(b"MZ")
 
 
-def test_the_readmes_commands_need_nothing_else(debian):
+def test_the_readmes_commands_need_nothing_but_python(debian):
     """The whole of the quick tests is left to `.ci/run`. These are the ones with real parts."""
     run("git", "clone", ROOT, debian.home / "physiolab")
     demo, test = commands("../README.md", "packaging/")
+    refusal = debian(f"cd physiolab; ! {demo} 2>&1", "root")
+    assert "needs Python 3.15" in refusal
+    assert "uv python install 3.15" in refusal
+    # Debian 12 has none to install, so it gets this one. It has no compiler either.
+    python = Path(sys.base_prefix).resolve()
+    shutil.copytree(python, debian.path / python.relative_to("/"), symlinks=True)
+    (debian.path / "usr/local/bin/python3.15").symlink_to(python / "bin/python3.15")
     debian.opens_a_window(f"cd physiolab; {demo}", "root")
     chosen = "tests/ui/test_media.py tests/acquisition/test_lsl.py"
     assert " passed" in debian(f"cd physiolab; {test} {chosen}", "root")

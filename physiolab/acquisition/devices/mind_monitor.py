@@ -57,7 +57,7 @@ class MindMonitor(Device):
         try:
             datagram, (sender, _) = self._socket.recvfrom(65536)
             messages = [timed.message for timed in OscPacket(datagram).messages]
-        except (TimeoutError, ParseError, UnicodeDecodeError):
+        except TimeoutError, ParseError, UnicodeDecodeError:
             messages = []
         now = self.clock()
         packets = [p for m in messages if (p := self._packet(m.address, m.params, now))]

@@ -35,14 +35,14 @@ CATALOGUE = {
 }
 
 
-def classifier_type(name: str) -> "type[Classifier]":
+def classifier_type(name: str) -> type[Classifier]:
     if name not in CATALOGUE:
         raise PhysiolabError(f"classifier.name is {name!r}. Use one of: {', '.join(CATALOGUE)}.")
     module, _, title = CATALOGUE[name][1].rpartition(".")
     return getattr(importlib.import_module(f"{__name__}.{module}"), title)
 
 
-def make_classifier(name: str, options: Mapping[str, Any]) -> "Classifier":
+def make_classifier(name: str, options: Mapping[str, Any]) -> Classifier:
     known = classifier_type(name)().get_params()
     if unknown := [option for option in options if option not in known]:
         raise PhysiolabError(

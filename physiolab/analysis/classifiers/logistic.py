@@ -24,7 +24,7 @@ class Logistic(Classifier):
         self.weights_ = np.zeros((classes, X.shape[1] + 1))
         if classes == 1:
             return
-        fitted = LogisticRegression(C=1 / (2 * self.ridge), tol=1e-6, max_iter=2000)
+        fitted = LogisticRegression(alpha=2 * self.ridge, tol=1e-6, max_iter=2000)
         with warnings.catch_warnings():
             # Separable classes have no finite optimum; the boundary has long since settled.
             warnings.simplefilter("ignore", ConvergenceWarning)

@@ -27,7 +27,7 @@ class Stage:
     words: Words
     stimuli: Mapping[str, str]
     """The name by which the participant knows each step's stimulus."""
-    step: "BaseStep"
+    step: BaseStep
     person: str
     """The seed of everything that this participant gets."""
     random: Random

@@ -52,7 +52,7 @@ def read_recording(path: Path, layout: Layout | None = None) -> tuple[str, Recor
     try:
         if known := format_of(path):
             return known.name, known.read(path)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError):
+    except zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError:
         raise PhysiolabError(
             f"{path.name} is a damaged or locked ZIP file. Unpack it first."
         ) from None

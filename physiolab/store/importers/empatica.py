@@ -57,7 +57,7 @@ def read_empatica(path: Path) -> Recording:
             )
         try:
             signals[part] = _signal(part, _numbers(content, one_column=part not in ("acc", "ibi")))
-        except (ValueError, IndexError):
+        except ValueError, IndexError:
             raise PhysiolabError(
                 f"{name} in {path.name} is not as the E4 writes it: a line with the start in Unix "
                 "seconds, one with the rate, and then plain numbers. Import the original export."

@@ -84,7 +84,7 @@ def _records(events: Signal) -> Iterator[dict[str, Any]]:
     for time, text in zip(events.times.tolist(), events.values[:, 0], strict=True):
         try:
             yield {**json.loads(text), "t": time}
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             continue
 
 
@@ -103,5 +103,5 @@ def _stretches(records: list[dict[str, Any]]) -> Iterator[Stretch]:
                     yield Stretch(
                         "", start.t, end.t, condition, start.stimulus, start.level, end.ending
                     )
-        except (ValidationError, KeyError):
+        except ValidationError, KeyError:
             continue

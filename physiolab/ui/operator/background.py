@@ -5,13 +5,10 @@ import gc
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from physiolab.errors import explain
-
-T = TypeVar("T")
 
 
 @contextlib.contextmanager
@@ -42,7 +39,7 @@ class Background(QObject):
     def busy(self) -> bool:
         return self._latest is not None
 
-    def run(
+    def run[T](
         self, work: Callable[[], T], done: Callable[[T], object], failed: Callable[[str], object]
     ) -> None:
         request = self._latest = object()

@@ -32,7 +32,7 @@ def unknown_columns(paths: list[Path]) -> list[str]:
         try:
             if not format_of(path):
                 return first_header(path)[:_MOST_COLUMNS]
-        except (PhysiolabError, OSError):
+        except PhysiolabError, OSError:
             # The import says what is wrong with it.
             continue
     return []

@@ -188,7 +188,7 @@ class LiveTab(QWidget):
                 lambda text: say(self.state, text, "bad"),
             )
 
-    def _loaded(self, feed: "LiveFeed") -> None:
+    def _loaded(self, feed: LiveFeed) -> None:
         self.feed, session = feed, feed.session
         self._marks = [(s.start, s.name) for s in session.segments] if session else []
         self._set_outlet()
@@ -270,7 +270,7 @@ class LiveTab(QWidget):
         self.history.show_marks(visible_marks(marks, now, _HISTORY_SECONDS))
 
 
-def _load(model: Path, source: Path | None) -> "LiveFeed":
+def _load(model: Path, source: Path | None) -> LiveFeed:
     # Late, because a model needs scikit-learn and the window should open at once.
     with lasting_imports("physiolab.ui.operator.live_feed"):
         from physiolab.ui.operator.live_feed import LiveFeed

@@ -59,7 +59,7 @@ class Transfers(QObject):
 
         self._run("Import", look)
 
-    def import_recordings(self, paths: list[Path], naming: "Naming") -> None:
+    def import_recordings(self, paths: list[Path], naming: Naming) -> None:
         def work() -> list[str]:
             from physiolab.store.importing import import_files
 

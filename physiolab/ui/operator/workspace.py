@@ -2,7 +2,6 @@
 
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
@@ -23,7 +22,6 @@ from physiolab.ui.operator.transfers import Transfers
 from physiolab.ui.operator.widgets import column, heading, row, say, scrolling
 from physiolab.ui.text import label
 
-Page = TypeVar("Page", bound=QWidget)
 _TABS = ("design", "devices", "run", "sessions", "progress", "train", "live")
 _BADGES = {"real": "", "rehearsal": "Replayed signals", "simulated": "Simulated signals"}
 
@@ -142,7 +140,7 @@ class Workspace(QWidget):
                 page.release()
         self.lab.close()
 
-    def _add(self, name: str, page: Page) -> Page:
+    def _add[Page: QWidget](self, name: str, page: Page) -> Page:
         self._made[page] = _TABS.index(name)
         self._pages.addWidget(page)
         return page

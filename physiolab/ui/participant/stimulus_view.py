@@ -44,7 +44,7 @@ class StimulusView(QWidget):
                 self._facts(path)
             else:
                 self._picture(path)
-        except (PhysiolabError, OSError):
+        except PhysiolabError, OSError:
             # It fails again when its turn comes, and the operator is told then.
             return
 

@@ -185,7 +185,7 @@ class ParticipantWindow(QWidget):
             self._screen = runner.screen
             try:
                 self._present(runner.screen)
-            except (PhysiolabError, OSError):
+            except PhysiolabError, OSError:
                 self._respond(Response("failed"))
 
     def _present(self, screen: Screen) -> None:

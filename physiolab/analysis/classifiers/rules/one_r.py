@@ -68,11 +68,11 @@ def _intervals(data: Ranked, feature: int, bucket: int) -> tuple[Array, Array, i
         # Rows of one value stay together. A full bucket ends where they favour another class.
         if held.max() >= bucket and equal.argmax() != held.argmax():
             cuts[found], answers[found] = midpoint(data.levels[feature], keys, start), held.argmax()
-            found, right = found + 1, right + held.max()
+            found, right = found + 1, right + int(held.max())
             held[:] = 0
         held += equal
         equal[:] = 0
         start = i
     answers[found] = held.argmax()
     changes = np.flatnonzero(answers[:found] != answers[1 : found + 1])
-    return cuts[changes], np.append(answers[changes], answers[found]), right + held.max()
+    return cuts[changes], np.append(answers[changes], answers[found]), right + int(held.max())

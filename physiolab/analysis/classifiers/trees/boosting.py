@@ -60,14 +60,14 @@ class XGBoost(Tree):
         self.colsample_bytree, self.colsample_bylevel = colsample_bytree, colsample_bylevel
         self.colsample_bynode, self.bins, self.seed = colsample_bynode, bins, seed
 
-    def binned(self, X: Array, y: Array) -> "xgboost.DMatrix":
+    def binned(self, X: Array, y: Array) -> xgboost.DMatrix:
         """Training rows, prepared once for any number of fits with these `bins`."""
         # Late, because predicting needs none of the library.
         import xgboost
 
         return xgboost.QuantileDMatrix(single(X), y, max_bin=self.bins, nthread=1)
 
-    def boost(self, rows: "xgboost.DMatrix", classes: int) -> "xgboost.Booster":
+    def boost(self, rows: xgboost.DMatrix, classes: int) -> xgboost.Booster:
         import xgboost
 
         options = self.get_params()

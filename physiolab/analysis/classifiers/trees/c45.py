@@ -130,7 +130,7 @@ def _choose(data: Ranked, rows: Array, counts: Array, leaf: int) -> tuple[int, f
                 gain / cost,
                 midpoint(data.levels[f], keys, position),
             )
-    best, average = -1, gains.sum() / max(1, np.count_nonzero(gains))
+    best, average = -1, gains.sum() / max(1, int(np.count_nonzero(gains)))
     for f in range(features):
         if gains[f] and gains[f] >= average - 1e-3 and (best < 0 or ratios[f] > ratios[best] + TIE):
             best = f

@@ -16,19 +16,19 @@ class Node:
     """What the node answers with as a leaf, such as its count of each class."""
     feature: int = -1
     threshold: float = 0.0
-    children: tuple["Node", ...] = ()
+    children: tuple[Node, ...] = ()
 
     def sides(self, X: Array, rows: Array) -> tuple[Array, Array]:
         """The rows up to the threshold, and those above it."""
         low = X[rows, self.feature] <= self.threshold
         return rows[low], rows[~low]
 
-    def divide(self, X: Array, rows: Array) -> Iterator[tuple["Node", Array]]:
+    def divide(self, X: Array, rows: Array) -> Iterator[tuple[Node, Array]]:
         """Each child with the rows that go to it."""
         if self.children:
             yield from zip(self.children, self.sides(X, rows), strict=True)
 
-    def walk(self) -> list["Node"]:
+    def walk(self) -> list[Node]:
         """Level by level, so that siblings are neighbours and come after their parent."""
         nodes = [self]
         for node in nodes:
