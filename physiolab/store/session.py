@@ -73,6 +73,8 @@ class SessionHeader(Record):
     """Where a lab's own protocol finds its media, for resuming."""
     recipe: str | None = None
     number: int | None = None
+    item_set: int = 0
+    """With the number, it picks the tasks' items. Each further session of a number has the next."""
     plan: tuple[PlannedStep, ...] = ()
     labels: LabelRule = LabelRule()
     source: Source | None = None
