@@ -9,7 +9,7 @@ from pathlib import Path
 from physiolab.acquisition import lsl_network
 
 NAMES = """interfaces review analysis plots timing clocks alarm kills soak live
-weka search noise wrist causal""".split()  # noqa: SIM905
+search noise wrist causal""".split()  # noqa: SIM905
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,5 +1,6 @@
 """Each of Weka's configurations, with the classifier and options that are the same here."""
 
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -47,3 +48,9 @@ def run_java(program, folder, X, y, arguments):
     command = [*java, "-cp", os.environ["WEKA_CLASSPATH"], source, folder / "table.arff"]
     output = subprocess.check_output([*command, *arguments], text=True, stderr=subprocess.DEVNULL)
     return output.splitlines()
+
+
+def wekas_answers(folder, X, y, folds):
+    """By configuration, each row's class as Weka predicts it from the other folds."""
+    lines = run_java("WekaFolds", folder, X, y, [",".join(map(str, folds)), *CONFIGURATIONS])
+    return dict(zip(CONFIGURATIONS, map(json.loads, lines), strict=True))
