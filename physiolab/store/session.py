@@ -74,7 +74,7 @@ class SessionHeader(Record):
     recipe: str | None = None
     number: int | None = None
     item_set: int = 0
-    """With the number, it picks the tasks' items. Each further session of a number has the next."""
+    """With the number, it picks the tasks' items. Each further session of a person has the next."""
     plan: tuple[PlannedStep, ...] = ()
     labels: LabelRule = LabelRule()
     source: Source | None = None
