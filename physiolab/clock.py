@@ -21,6 +21,11 @@ class FastClock:
         return self.anchor + (real_clock() - self.anchor) * self.speed
 
 
+def speed_of(clock: Clock) -> float:
+    """Its seconds in a real one. People and computers do not hurry for a fast rehearsal."""
+    return clock.speed if isinstance(clock, FastClock) else 1.0
+
+
 @dataclass
 class ManualClock:
     """Stands still until it is moved, so that a whole session can run without waiting."""

@@ -16,7 +16,7 @@ from physiolab.acquisition.pulse import PulseFollower
 from physiolab.acquisition.signal_file import SignalFile
 from physiolab.acquisition.spec import DeviceSpec
 from physiolab.acquisition.status import DeviceStatus, StreamStatus
-from physiolab.clock import Clock
+from physiolab.clock import Clock, speed_of
 from physiolab.errors import explain
 from physiolab.signals import Signal, Stream
 
@@ -47,7 +47,7 @@ class _Feed:
 
 class Recorder:
     def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+        self._clock, self._patience = clock, _PATIENCE * speed_of(clock)
         self._connections: dict[DeviceSpec, Connection] = {}
         self._feeds: dict[DeviceSpec, dict[Stream, _Feed]] = {}
         self._file: SignalFile | None = None
@@ -105,7 +105,7 @@ class Recorder:
                 self._finish()
         else:
             self._unsaved += packets
-            while self._unsaved and self._unsaved[0].arrival < now - _PATIENCE:
+            while self._unsaved and self._unsaved[0].arrival < now - self._patience:
                 self._unsaved.popleft()
         parts: dict[Stream, list[Signal]] = {}
         for packet in packets:
@@ -117,9 +117,9 @@ class Recorder:
         for spec, connection in self._connections.items():
             streams = []
             for feed in self._feeds[spec].values():
-                streams.append(
-                    StreamStatus(feed.stream, now - feed.last_arrival, feed.foreign_clock, feed.lag)
-                )
+                # Simulated samples are computed here: they can be late, but never fail to come.
+                silent_for = 0.0 if spec.driver == "simulated" else now - feed.last_arrival
+                streams.append(StreamStatus(feed.stream, silent_for, feed.foreign_clock, feed.lag))
                 if feed.pulse:
                     streams.append(StreamStatus(feed.pulse.stream, 0.0, False, derived=True))
             title = connection.device.title
@@ -136,7 +136,7 @@ class Recorder:
         """Whether the session has ended, and no sensor still owes samples of it."""
         feeds = (feed for feeds in self._feeds.values() for feed in feeds.values())
         owed = any(feed.stream.continuous and feed.newest < self._ended for feed in feeds)
-        return now >= self._ended + (_PATIENCE if owed else TAIL_SECONDS)
+        return now >= self._ended + (self._patience if owed else TAIL_SECONDS)
 
     def _take(self, spec: DeviceSpec, now: float, deadline: float) -> list[Packet]:
         feeds = self._feeds[spec]

@@ -9,7 +9,7 @@ from physiolab.acquisition.devices.lsl import choose_by_name
 from physiolab.acquisition.recorder import Saved
 from physiolab.acquisition.spec import DeviceSpec
 from physiolab.acquisition.status import DeviceStatus
-from physiolab.clock import real_clock
+from physiolab.clock import real_clock, speed_of
 from physiolab.errors import DeviceError
 from physiolab.processes import Child, pipe
 from physiolab.signals import Kind, Signal, Stream
@@ -19,6 +19,8 @@ FAST_SECONDS, SLOW_SECONDS = 12.0, 62.0
 """How much is kept of EEG and the like, and of signals that change slowly."""
 _SLOW = (Kind.GSR, Kind.HEART, Kind.TEMPERATURE, Kind.MOTION)
 _STALLED_SECONDS = 1.5
+# A fast rehearsal can keep the recorder busy for seconds, and no sample is lost by that.
+_STALLED_SECONDS_AT_SPEED = 60.0
 
 
 class Sensors:
@@ -49,6 +51,9 @@ class Sensors:
 
     def recent(self, stream: Stream, seconds: float) -> Signal | None:
         signal, now = self.signal(stream), self.clock()
+        if signal and speed_of(self.clock) > 1:
+            # A fast clock runs on by many seconds while samples are on their way here.
+            now = float(signal.times[-1])
         return signal and signal.between(now - seconds, float("inf"))
 
     def first(self, kind: Kind) -> Stream | None:
@@ -120,16 +125,19 @@ class Sensors:
         return chunks
 
     def alarms(self) -> list[str]:
-        if self._heard_at and real_clock() - self._heard_at > _STALLED_SECONDS:
+        patience = _STALLED_SECONDS_AT_SPEED if speed_of(self.clock) > 1 else _STALLED_SECONDS
+        if self._heard_at and real_clock() - self._heard_at > patience:
             return ["The recorder is not answering."]
         return [device.trouble for device in self.devices.values() if device.trouble]
 
     def wait(self, done: Callable[[], bool], seconds: float) -> bool:
         """Step until `done`, for callers without an event loop."""
         deadline = real_clock() + seconds
-        while not done() and real_clock() < deadline:
+        while not done():
+            if real_clock() >= deadline:
+                return False
             self.step(0.02)
-        return done()
+        return True
 
     def connect_named(self, specs: Iterable[DeviceSpec]) -> None:
         """Connect as the command line names devices: `lsl:Muse` means all that a Muse sends."""

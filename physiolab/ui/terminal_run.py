@@ -24,6 +24,8 @@ from physiolab.ui.participant.process import launch
 from physiolab.ui.readiness import check_stimuli, default_placement
 
 _CONNECT_SECONDS = 12.0
+# Simulated sensors always come, however long a busy computer takes to start them.
+_SIMULATED_CONNECT_SECONDS = 300.0
 _FAREWELL_SECONDS = 4.0
 
 
@@ -124,13 +126,14 @@ def _specs(request: RunRequest, remembered: tuple[str, ...], recipe: Recipe) -> 
 
 
 def _await_sensors(sensors: Sensors, recipe: Recipe) -> list[Check]:
-    def settled() -> bool:
-        return (
-            max(check.level for check in checklist.check_sensors(sensors, recipe)) != Level.PENDING
-        )
+    checks: list[Check] = []
 
-    sensors.wait(settled, _CONNECT_SECONDS)
-    checks = checklist.check_sensors(sensors, recipe)
+    def settled() -> bool:
+        checks[:] = checklist.check_sensors(sensors, recipe)
+        return max(check.level for check in checks) != Level.PENDING
+
+    simulated = all(spec.driver == "simulated" for spec in sensors.devices)
+    sensors.wait(settled, _SIMULATED_CONNECT_SECONDS if simulated else _CONNECT_SECONDS)
     return [replace(c, level=Level.FAILED) if c.level == Level.PENDING else c for c in checks]
 
 

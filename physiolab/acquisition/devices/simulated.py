@@ -22,6 +22,7 @@ _SECONDS_A_MOOD = 30.0
 """With nothing on show, moods alternate, so that a live estimate has something to follow."""
 _LOOP_SECONDS = 128
 _BEAT_STEPS = 50.0
+_RESPONSE_SECONDS = 60.0
 
 
 class _Eeg:
@@ -88,8 +89,10 @@ class _Gsr:
         self._responses += [(onset, rng.uniform(0.05, 0.16)) for onset in onsets]
         level = 1 + 0.05 * np.sin(seconds / 37 + self._phase)
         for onset, size in self._responses:
-            since = np.maximum(seconds - onset, 0)
-            level += size * (np.exp(-since / 3.5) - np.exp(-since / 0.8))
+            # Only while it lasts: a fast rehearsal asks for many minutes at once.
+            lasting = slice(*np.searchsorted(seconds, (onset, onset + _RESPONSE_SECONDS)))
+            since = seconds[lasting] - onset
+            level[lasting] += size * (np.exp(-since / 3.5) - np.exp(-since / 0.8))
         return np.round(grove_count(self._tonic * level) + rng.normal(0, 0.3, len(index)))[:, None]
 
 
