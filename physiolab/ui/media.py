@@ -14,11 +14,17 @@ from PySide6.QtGui import QImage, QImageReader
 from physiolab.errors import PhysiolabError
 from physiolab.protocol.schema import Protocol
 from physiolab.protocol.steps.base import locate
+from physiolab.ui.colour_tags import ColourTags, read_colour_tags
 from physiolab.ui.libvlc import libvlc, return_freed_memory
+lazy from physiolab.ui.colours import Canvas
 
 _DECODE_PATIENCE = 10.0
 END_SLACK = 1.0
 """A clip that ends this many seconds before its stated length is damaged."""
+_JPEG_COLOURS = ColourTags(matrix=5, full_range=True)
+_NUMBERS = ctypes.POINTER(ctypes.c_uint)
+# python-vlc's own type hands the layout over as a copy, which cannot be changed.
+_FormatCallback = ctypes.CFUNCTYPE(ctypes.c_uint, ctypes.c_void_p, ctypes.c_void_p, *[_NUMBERS] * 4)
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,7 @@ class ClipFacts:
     size: QSize
     seconds: float
     sound: bool
+    colours: ColourTags
 
 
 class Player:
@@ -34,30 +41,30 @@ class Player:
     def __init__(
         self,
         path: Path,
+        colours: ColourTags,
         size: QSize,
         on_frame: Callable[[QImage], None],
         options: Iterable[str] = (),
     ) -> None:
         vlc, instance = libvlc()
         self._vlc = vlc
-        canvas = QImage(size, QImage.Format.Format_RGB32)
-        pixels = (ctypes.c_char * canvas.sizeInBytes()).from_buffer(canvas.bits())
-
-        def lock(_: object, planes: Any) -> None:
-            planes[0] = ctypes.addressof(pixels)
-
+        self._canvas, self._colours, self._frame = Canvas(size), colours, QImage()
         # Kept, because VLC calls these for as long as it plays.
         self._callbacks = (
-            vlc.CallbackDecorators.VideoLockCb(lock),
-            vlc.CallbackDecorators.VideoDisplayCb(lambda *_: on_frame(canvas.copy())),
+            vlc.CallbackDecorators.VideoLockCb(self._lend_planes),
+            vlc.CallbackDecorators.VideoUnlockCb(self._convert),
+            vlc.CallbackDecorators.VideoDisplayCb(lambda *_: on_frame(self._frame)),
         )
+        self._format_callback = _FormatCallback(self._agree_format)
         media = instance.media_new_path(str(path))
         for option in options:
             media.add_option(option)
         self._player = media.player_new_from_media()
         media.release()
-        self._player.video_set_callbacks(self._callbacks[0], None, self._callbacks[1], None)
-        self._player.video_set_format("RV32", size.width(), size.height(), canvas.bytesPerLine())
+        self._player.video_set_callbacks(*self._callbacks, None)
+        self._player.video_set_format_callbacks(
+            ctypes.cast(self._format_callback, vlc.CallbackDecorators.VideoFormatCb), None
+        )
         self._player.play()
 
     @property
@@ -74,9 +81,31 @@ class Player:
         stopping.start()
         return stopping
 
+    def _agree_format(
+        self, _: int, layout: int, width: Any, height: Any, pitches: Any, lines: Any
+    ) -> int:
+        """VLC says what it decodes, and is told what to deliver. Returns the number of buffers."""
+        canvas, decoded = self._canvas, QSize(width[0], height[0])
+        wanted = canvas.expect(ctypes.string_at(layout, 4), decoded, self._colours)
+        ctypes.memmove(layout, wanted, 4)
+        width[0], height[0] = canvas.size.width(), canvas.size.height()
+        for number, plane in enumerate(canvas.planes):
+            lines[number], pitches[number] = plane.shape
+        return 1
+
+    def _lend_planes(self, _: object, planes: Any) -> None:
+        for number, plane in enumerate(self._canvas.planes):
+            planes[number] = plane.ctypes.data
+
+    def _convert(self, *_: object) -> None:
+        """VLC calls this ahead of the frame's time, so converting does not make it late."""
+        self._frame = self._canvas.image()
+
     def _stop(self) -> None:
         self._player.stop()
         self._player.release()
+        # The callbacks refer to this object, which would keep its frames until a collection.
+        del self._callbacks, self._format_callback
         return_freed_memory()
 
 
@@ -89,17 +118,25 @@ def clip_facts(path: Path) -> ClipFacts:
         tracks = list(media.tracks_get() or ())
         # In C the three kinds of detail are a union. python-vlc lays them out one after another,
         # so only the first of its fields is where the pointer is.
-        details = (track.audio for track in tracks if track.type == vlc.TrackType.video)
-        videos = [ctypes.cast(d, ctypes.POINTER(vlc.VideoTrack)).contents for d in details]
+        pictures = [track for track in tracks if track.type == vlc.TrackType.video]
+        videos = [ctypes.cast(t.audio, ctypes.POINTER(vlc.VideoTrack)).contents for t in pictures]
         if not videos or not videos[0].width or media.get_duration() <= 0:
             raise PhysiolabError(f"{path} holds no video that VLC can play. Save it as H.264 MP4.")
         video = videos[0]
         size = QSize(round(video.width * (video.sar_num or 1) / (video.sar_den or 1)), video.height)
         turned = video.orientation.value >= vlc.VideoOrient.left_top.value
         sound = any(track.type == vlc.TrackType.audio for track in tracks)
-        return ClipFacts(size.transposed() if turned else size, media.get_duration() / 1000, sound)
+        codec = pictures[0].codec.to_bytes(4, "little")
+        colours = _JPEG_COLOURS if codec == b"MJPG" else read_colour_tags(path, codec == b"h264")
+        seconds = media.get_duration() / 1000
+        return ClipFacts(size.transposed() if turned else size, seconds, sound, colours)
     finally:
         media.release()
+
+
+def get_ready_for_clips() -> None:
+    """Load the code that converts frames, which takes a second the first time."""
+    Canvas(QSize(2, 2))
 
 
 def load_picture(path: Path) -> QImage:
@@ -136,7 +173,7 @@ def check_clip(path: Path) -> ClipFacts:
     """A cut file ends like a good one, so frames are decoded from both of its ends."""
     facts = clip_facts(path)
     for start in {0.0, max(0.0, facts.seconds - END_SLACK)}:
-        if not _decodes(path, start):
+        if not _decodes(path, facts.colours, start):
             raise PhysiolabError(
                 f"{path} is damaged or cut short: it has no picture at {start:.0f} s. "
                 "Copy it again."
@@ -144,10 +181,10 @@ def check_clip(path: Path) -> ClipFacts:
     return facts
 
 
-def _decodes(path: Path, start: float) -> bool:
+def _decodes(path: Path, colours: ColourTags, start: float) -> bool:
     frame = threading.Event()
     player = Player(
-        path, QSize(64, 64), lambda _: frame.set(), [":no-audio", f":start-time={start}"]
+        path, colours, QSize(64, 64), lambda _: frame.set(), [":no-audio", f":start-time={start}"]
     )
     _wait(lambda: frame.is_set() or player.ended)
     player.close().join()

@@ -4,13 +4,20 @@ import time
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QSize
+from hypothesis import given
+from hypothesis import strategies as st
+from PySide6.QtCore import QSize, Qt
 
 from physiolab.errors import PhysiolabError
 from physiolab.resources import shipped
+from physiolab.ui.colour_tags import ColourTags, read_colour_tags
 from physiolab.ui.libvlc import libvlc
-from physiolab.ui.media import Player, check_clip, load_picture
+from physiolab.ui.media import Player, check_clip, clip_facts, get_ready_for_clips, load_picture
+from physiolab.ui.participant.stimulus_view import StimulusView
 from tests.support.media import CIRCLE, CLIPS
+from tests.support.patches import PATCH_CLIPS, PATCHES, patch_colours
+
+KEEP = Qt.AspectRatioMode.KeepAspectRatio
 
 
 def test_the_shipped_stimuli():
@@ -19,6 +26,7 @@ def test_the_shipped_stimuli():
     for name in ("chase", "marbles"):
         facts = check_clip(folder / f"{name}.mp4")
         assert facts.sound
+        assert facts.colours == ColourTags(matrix=1, full_range=False)
         assert facts.seconds >= 45
     assert not check_clip(CIRCLE).sound
     assert load_picture(folder / "cloud.jpg").width() == 1920
@@ -53,6 +61,7 @@ def test_a_cut_picture_is_refused(tmp_path, length):
 def test_a_clip_that_is_slow_to_load_has_no_sound_before_its_picture(monkeypatch):
     """Field fault 16. VLC hands sound over early, with the time at which it is to be heard."""
     vlc, _ = libvlc()
+    get_ready_for_clips()
     frames, sounds, play = [], [], vlc.MediaPlayer.play
 
     @vlc.CallbackDecorators.AudioPlayCb
@@ -77,7 +86,10 @@ def test_a_clip_that_is_slow_to_load_has_no_sound_before_its_picture(monkeypatch
         (sender := threading.Thread(target=deliver_late)).start()
         began = time.perf_counter()
         player = Player(
-            Path(f"/dev/fd/{reading}"), QSize(64, 48), lambda _: frames.append(time.perf_counter())
+            Path(f"/dev/fd/{reading}"),
+            ColourTags(),
+            QSize(64, 48),
+            lambda _: frames.append(time.perf_counter()),
         )
         while not player.ended:
             time.sleep(0.01)
@@ -88,3 +100,27 @@ def test_a_clip_that_is_slow_to_load_has_no_sound_before_its_picture(monkeypatch
             break
     assert frames[0] - began > 0.8
     assert sounds[0] > frames[0] - 0.01
+
+
+@pytest.mark.parametrize("size", [QSize(1920, 1080), QSize(683, 385)], ids=["large", "odd"])
+@pytest.mark.parametrize("name", PATCH_CLIPS)
+def test_a_clip_shows_its_own_colours(qtbot, name, size):
+    qtbot.addWidget(view := StimulusView())
+    view.resize(clip_facts(path := CLIPS / f"patches-{name}").size.scaled(size, KEEP))
+    view.show()
+    with qtbot.waitSignal(view.first_frame, timeout=60_000):
+        view.play(path, loop=True)
+    shown = patch_colours(view.grab().toImage())
+    view.release()
+    assert abs(shown - PATCHES).max() <= 3
+
+
+@given(
+    name=st.sampled_from(list(PATCH_CLIPS)), place=st.floats(0, 0.99), junk=st.binary(max_size=9)
+)
+def test_damaged_tags_stop_nothing(tmp_path_factory, name, place, junk):
+    content = bytearray((CLIPS / f"patches-{name}").read_bytes())
+    at = 1 + int(place * len(content))
+    content[at : at + len(junk) if junk else None] = junk
+    (path := tmp_path_factory.mktemp("tags") / name).write_bytes(content)
+    assert read_colour_tags(path, h264=True).matrix >= 0

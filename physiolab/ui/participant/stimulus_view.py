@@ -65,7 +65,8 @@ class StimulusView(QWidget):
             self._frame_ready.emit()
 
         size = facts.size.scaled(self._device_size(), _KEEP)
-        self._player = Player(path, size, deliver, [":input-repeat=65535"] if loop else [])
+        options = [":input-repeat=65535"] if loop else []
+        self._player = Player(path, facts.colours, size, deliver, options)
         self._watch.start()
 
     def set_paused(self, paused: bool) -> None:
