@@ -38,6 +38,8 @@ class KeyPress:
 
     key: int
     time: float
+    repeated: bool = False
+    """Whether it only comes again because it is held down."""
 
 
 @dataclass(frozen=True)

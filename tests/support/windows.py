@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QApplication
 from physiolab.processes import Link, pipe
 from physiolab.protocol.screens import Scale
 from physiolab.ui.participant.process import open_window
-from physiolab.ui.participant.window import DEAF_SECONDS
 
 
 class InProcess:
@@ -72,9 +71,14 @@ class Driver:
         runner = self.participant.runner
         self.until(lambda: (runner.current and runner.current.id) == step and runner.onset)
 
+    def until_listening(self, window=None):
+        """Wait until the participant's screen has been up for long enough to be answered."""
+        window = window or self.participant
+        self.until(lambda: window.counts(window.runner.clock()))
+
     def read_and_press(self, step, button=0):
         self.reach(step)
-        self.qtbot.wait(int(DEAF_SECONDS * 1000) + 50)
+        self.until_listening()
         self.click(self.participant.footer.buttons[button])
 
     def begin(self, protocol, participant="P01"):
@@ -85,11 +89,13 @@ class Driver:
     def watch_and_stop(self, step, frames=5):
         self.reach(step)
         self.until(lambda: self.participant.stimulus.frames >= frames)
+        self.until_listening()
         self.click(self.participant.footer.buttons[0])
 
     def rate(self, value):
         window = self.participant
         self.until(lambda: isinstance(window.runner.screen, Scale))
+        self.until_listening()
         assert window.scale.value == 0
         assert not window.footer.buttons[0].isEnabled()
         self.click(window.scale.options.button(value))

@@ -44,16 +44,16 @@ def test_tasks_are_done_by_mouse_and_by_keyboard(app, qtbot, tmp_path):
     ui.read_and_press(None)
     ui.reach("x")
     for _ in range(4):
+        ui.until_listening()
         board = runner.screen
         for spot in board.solution:
             centre = window.board.area(board.spots[spot].box).center().toPoint()
             qtbot.mouseClick(window.board, Qt.MouseButton.LeftButton, pos=centre)
-        qtbot.wait(350)
         qtbot.keyClick(window, Key.Key_Space)
         assert runner.screen is board
         ui.click(window.footer.buttons[0])
     ui.reach("t")
-    qtbot.wait(350)
+    ui.until_listening()
     for row in range(6):
         assert not window.footer.buttons[0].isEnabled()
         for key in (Key.Key_Down, Key.Key_Right, Key.Key_Space, Key.Key_Return):

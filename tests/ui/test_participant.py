@@ -44,7 +44,7 @@ def test_no_key_gives_consent_by_accident(app, qtbot, tmp_path):
     ui = app(demo=True)
     ui.start(quick_protocol(tmp_path))
     ui.reach(None)
-    qtbot.wait(400)
+    ui.until_listening()
     for key in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_1):
         qtbot.keyClick(ui.participant, key)
     assert ui.participant.runner.journal is None
@@ -59,6 +59,7 @@ def test_leaving_asks_first_and_is_not_stopping(app, qtbot, tmp_path):
     assert "boredom" not in words_on(window)
     ui.click(window.footer.leave)
     ui.click(window.footer.stay)
+    ui.until_listening()
     qtbot.keyClick(window, Qt.Key.Key_Space)
     ui.reach("circle")
     window.close()
@@ -104,7 +105,8 @@ def test_the_circle_loops_and_ends_by_the_clock(app, tmp_path):
     ui.start(quick_protocol(tmp_path, *changes), "P02")
     ui.read_and_press(None)
     window, runner = ui.participant, ui.participant.runner
-    clock = runner.clock = ManualClock(runner.clock())
+    ui.reach("instructions")
+    clock = runner.clock = ManualClock(runner.clock() + 1)
     ui.read_and_press("instructions")
     ui.reach("neutral-before-circle")
     clock.now += 0.4
@@ -126,9 +128,11 @@ def test_the_participants_keys_count_after_the_operator_has_clicked(app, qtbot, 
     during, operator = ui.space.run.during, ui.window.windowHandle()
     for step in ("clip", "circle"):
         ui.reach(step)
+        ui.until_listening()
         during.abort_button.setFocus()
         QTest.keyClick(operator, Qt.Key.Key_Space)
     ui.reach("rate-clip")
+    ui.until_listening()
     for key in (Qt.Key.Key_3, Qt.Key.Key_Right, Qt.Key.Key_Return):
         QTest.keyClick(operator, key)
     ui.reach("rate-circle")

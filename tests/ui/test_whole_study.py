@@ -49,6 +49,7 @@ def design(ui):
     ui.click(tab.preview_button)
     ui.until(lambda: tab.preview.stimulus.frames > 2)
     assert "그만 && 보기" in words_on(tab.preview)
+    ui.until_listening(tab.preview)
     ui.click(tab.preview.footer.buttons[0])
     ui.until(tab.preview.isHidden)
     tab.parts.choose(9)

@@ -2,40 +2,40 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QWidget
 
+from physiolab.clock import Clock
 from physiolab.protocol.words import Words
+from physiolab.ui.participant.button import Button
 from physiolab.ui.text import label, literal, set_role
 
 
-def _button(text: str = "", role: str = "") -> QPushButton:
-    button = QPushButton(literal(text))
-    button.setProperty("role", role)
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    return button
-
-
 class Footer(QStackedWidget):
-    pressed = Signal(int)
-    """One of the screen's buttons, from 1."""
+    pressed = Signal(int, float)
+    """One of the screen's buttons, from 1, and when it went down."""
+    stayed = Signal()
     left = Signal()
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: Words, clock: Clock) -> None:
         super().__init__()
         self.at_once = False
         """Whether a button counts as it goes down, for reaction times."""
-        self.buttons = (_button(), _button())
-        self.leave = _button(words.leave, "leave")
-        self.stay, self.really_leave = _button(words.leave_no, "main"), _button(words.leave_yes)
+        self.buttons = (Button(clock), Button(clock))
+        self.leave = Button(clock, words.leave, "leave")
+        self.stay = Button(clock, words.leave_no, "main")
+        self.really_leave = Button(clock, words.leave_yes)
+        self._arrows = (label("←", "hint"), label("→", "hint"))
         usual, asking = self._row(), self._row()
         usual.addLayout(side := QHBoxLayout(), 1)
         side.addWidget(self.leave)
         side.addStretch()
+        usual.addWidget(self._arrows[0])
         for number, button in enumerate(self.buttons, 1):
             usual.addWidget(button)
             button.pressed.connect(partial(self._report, number, True))
             button.clicked.connect(lambda _=False, number=number: self._report(number, False))
+        usual.addWidget(self._arrows[1])
         usual.addStretch(1)
         asking.addWidget(label(words.leave_question, "small", wrap=True), 1)
         asking.addWidget(self.stay)
@@ -56,19 +56,39 @@ class Footer(QStackedWidget):
             button.setVisible(bool(text))
             button.setEnabled(enabled)
         set_role(self.buttons[0], "main" if len(texts) == 1 else "")
+        set_role(self.buttons[1], "")
+        for arrow in self._arrows:
+            arrow.setVisible(len(texts) == 2)
+
+    def aim(self, rightwards: bool) -> None:
+        """An arrow key marks one of two buttons, for the space bar or Enter to press."""
+        if self.asking:
+            pair = (self.stay, self.really_leave)
+        elif self.buttons[1].isVisible():
+            pair = self.buttons
+        else:
+            return
+        aimed, other = reversed(pair) if rightwards else pair
+        aimed.setFocus()
+        # The focus does not show while the operator's window is the active one.
+        set_role(aimed, "aimed")
+        set_role(other, "")
 
     def ask_to_leave(self) -> None:
         self.setCurrentIndex(1)
         self.stay.setFocus()
+        set_role(self.stay, "main")
+        set_role(self.really_leave, "")
 
     def _report(self, number: int, going_down: bool) -> None:
         if going_down == self.at_once:
-            self.pressed.emit(number)
+            self.pressed.emit(number, self.buttons[number - 1].down_at)
 
     def _stay(self) -> None:
         # Or the focus would fall on "Leave", and the space bar with it.
         self.window().setFocus()
         self.setCurrentIndex(0)
+        self.stayed.emit()
 
     def dismiss(self) -> None:
         self.setCurrentIndex(0)
@@ -78,5 +98,5 @@ class Footer(QStackedWidget):
         self.addWidget(page := QWidget())
         row = QHBoxLayout(page)
         row.setContentsMargins(24, 0, 24, 0)
-        row.setSpacing(20)
+        row.setSpacing(12)
         return row

@@ -1,20 +1,26 @@
 """The participant's screen looks the same on every desktop, since brightness is a stimulus too."""
 
-BACKGROUND = "#2b2d31"
+BACKGROUND, TEXT = "#2b2d31", "#ececee"
+
+
+def text_size(height: int) -> int:
+    """In pixels, for a window of that height."""
+    return max(12, round(height / 36))
 
 
 def style_sheet(height: int) -> str:
     """Everything scales with the window's height."""
-    unit = max(12, round(height / 36))
+    unit = text_size(height)
     return f"""
-    QWidget {{ background: {BACKGROUND}; color: #ececee; font-size: {unit}px; }}
+    QWidget {{ background: {BACKGROUND}; color: {TEXT}; font-size: {unit}px; }}
     QLabel {{ background: transparent; }}
     QLabel[role="title"] {{ font-size: {round(unit * 1.6)}px; font-weight: 600; }}
-    QLabel[role="question"] {{ font-size: {round(unit * 1.35)}px; }}
+    QLabel[role="hint"] {{ color: #7db7f5; font-weight: 600; }}
     QLabel[role="small"] {{ font-size: {round(unit * 0.85)}px; }}
     QScrollArea {{ border: none; }}
     QScrollBar:vertical {{ width: {unit // 2}px; }}
     QScrollBar::handle:vertical {{ background: #8b8f98; border-radius: {unit // 4}px; }}
+    QScrollBar::add-page, QScrollBar::sub-page {{ background: #3c3f45; }}
     QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
     QPushButton {{
         background: #3c3f45; border: 2px solid #565a62; border-radius: {unit // 3}px;
@@ -26,12 +32,11 @@ def style_sheet(height: int) -> str:
     }}
     QPushButton[role="main"]:hover, QPushButton:checked {{ border-color: #b9d5f5; }}
     QPushButton:disabled {{ background: #33353a; border-color: #3c3f45; color: #858991; }}
-    QPushButton[role="option"] {{ padding: {unit}px {unit // 3}px; }}
     QPushButton[role="leave"] {{
         background: transparent; border-color: transparent; color: #b4b8bf;
         font-size: {round(unit * 0.8)}px; padding: {round(unit * 0.5)}px;
         text-decoration: underline;
     }}
     QPushButton[role="leave"]:hover {{ color: white; }}
-    QPushButton:focus {{ border-color: white; }}
+    QPushButton:focus, QPushButton[role="aimed"] {{ border-color: white; }}
     """

@@ -16,25 +16,30 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
-from physiolab.clock import real_clock
+from physiolab.clock import real_clock, speed_of
 from physiolab.errors import PhysiolabError
 from physiolab.experiment.messages import Preview
 from physiolab.experiment.participant_side import ParticipantSide
 from physiolab.protocol.board import Board
 from physiolab.protocol.screens import Picture, Response, Scale, Screen, Text, Video
 from physiolab.protocol.steps.base import locate
+from physiolab.ui.key_clock import KeyClock
+from physiolab.ui.media import get_ready_for_clips
 from physiolab.ui.participant.board_page import WAYS, BoardPage
 from physiolab.ui.participant.footer import Footer
-from physiolab.ui.participant.pages import ScalePage, TextPage
+from physiolab.ui.participant.scale_page import ScalePage
 from physiolab.ui.participant.stimulus_view import StimulusView
 from physiolab.ui.participant.style import style_sheet
+from physiolab.ui.participant.text_page import SCROLLS, TextPage
 from physiolab.ui.readiness import OPERATOR_KEYS, Placement
 
 Key = Qt.Key
 _ACCEPT = (Key.Key_Space, Key.Key_Return, Key.Key_Enter)
-PARTICIPANT_KEYS = frozenset((*_ACCEPT, *WAYS, *range(Key.Key_1, Key.Key_9 + 1)))
-# The second half of a double click must not dismiss the next page unread.
+PARTICIPANT_KEYS = frozenset((*_ACCEPT, *WAYS, *SCROLLS, *range(Key.Key_1, Key.Key_9 + 1)))
+# The second half of a double click, or a key pressed twice, must not answer the next screen unseen.
 DEAF_SECONDS = 0.3
+# A clip cannot be had back, and an impatient second press can come later than a double click's.
+STOP_DEAF_SECONDS = 1.0
 _PREVIEW_SECONDS, _PREVIEW_WIDTH = 0.33, 480
 
 
@@ -45,8 +50,13 @@ class ParticipantWindow(QWidget):
     def __init__(self, side: ParticipantSide, placement: Placement) -> None:
         super().__init__()
         self.side, self.runner = side, side.runner
-        self.text, self.scale, self.stimulus = TextPage(), ScalePage(), StimulusView()
-        self.board, self.footer = BoardPage(), Footer(self.runner.words)
+        if any(step.type == "video" for step in self.runner.plan):
+            get_ready_for_clips()
+        self.text, self.scale, self.stimulus = TextPage(), ScalePage(self._now), StimulusView()
+        self.board, self.footer = BoardPage(), Footer(self.runner.words, self._now)
+        self._keys = KeyClock()
+        self._back_at = -math.inf
+        """When the screen last came back, after a pause or the question about leaving."""
         self._placement = placement
         self._monitor: QScreen | None = None
         self._screen: Screen | None = None
@@ -64,8 +74,10 @@ class ParticipantWindow(QWidget):
         layout.addWidget(self.footer)
         self.setWindowTitle("physiolab")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.footer.pressed.connect(lambda number: self._press(number, self.runner.clock()))
+        self.footer.pressed.connect(self._click)
+        self.footer.stayed.connect(self._come_back)
         self.footer.left.connect(self._leave)
+        self.scale.clicked.connect(self._choose)
         self.scale.chosen.connect(lambda: self.footer.buttons[0].setEnabled(True))
         self.board.clicked.connect(lambda spot: self._pick(spot, self.runner.clock()))
         self.stimulus.first_frame.connect(self._appeared)
@@ -81,12 +93,35 @@ class ParticipantWindow(QWidget):
         self._place()
         self._timer.start(0)
 
-    def press_key(self, key: int, time: float) -> None:
-        focused = self.focusWidget()
-        if key in _ACCEPT and isinstance(focused, QPushButton) and focused.isVisible():
-            focused.click()
-        elif self.footer.asking or self._paused:
+    def counts(self, time: float) -> bool:
+        """Whether a key or a click that was made at `time` can be meant for what is on show."""
+        screen, onset = self._screen, self.runner.onset
+        if onset is None or self._paused or screen is not self.runner.screen:
+            return False
+        if isinstance(screen, Board) and screen.choose == "press":
+            # A reaction counts from its stimulus, which the runner knows.
+            return time >= self._back_at
+        deaf = STOP_DEAF_SECONDS if isinstance(screen, Video) else DEAF_SECONDS
+        return time >= max(onset, self._back_at) + deaf * speed_of(self.runner.clock)
+
+    def press_key(self, key: int, time: float, repeated: bool = False) -> None:
+        """A key that is held down is `repeated`. It goes on scrolling, and answers nothing."""
+        footer, focused = self.footer, self.focusWidget()
+        button = focused if isinstance(focused, QPushButton) and focused.isVisible() else None
+        if key in SCROLLS and self._pages.currentWidget() is self.text:
+            self.text.scroll_by_key(key)
+        elif repeated:
             return
+        elif key in _ACCEPT and button and button not in footer.buttons:
+            button.click()
+        elif footer.asking:
+            self._aim(key)
+        elif not self.counts(time):
+            return
+        elif key in _ACCEPT and button in footer.buttons:
+            self._press(footer.buttons.index(button) + 1, time)
+        elif isinstance(self._screen, Text) and key in WAYS:
+            self._aim(key)
         elif isinstance(self._screen, Scale) and key not in _ACCEPT:
             self.scale.choose(
                 max(1, self.scale.value + sum(WAYS[key])) if key in WAYS else key - Key.Key_0
@@ -116,8 +151,9 @@ class ParticipantWindow(QWidget):
         self.close()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in PARTICIPANT_KEYS and not event.isAutoRepeat():
-            self.press_key(event.key(), self.runner.clock())
+        if event.key() in PARTICIPANT_KEYS:
+            time = self._now() - self._keys.waited(event)
+            self.press_key(event.key(), time, event.isAutoRepeat())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.setStyleSheet(style_sheet(self.height()))
@@ -127,6 +163,9 @@ class ParticipantWindow(QWidget):
         if not self._released and self.runner.outcome is None:
             event.ignore()
             self.footer.ask_to_leave()
+
+    def _now(self) -> float:
+        return self.runner.clock()
 
     def _place(self) -> None:
         monitors = QGuiApplication.screens()
@@ -153,7 +192,7 @@ class ParticipantWindow(QWidget):
         keys = self.side.step()
         self._follow()
         for key in keys:
-            self.press_key(key.key, key.time)
+            self.press_key(key.key, key.time, key.repeated)
         if self.side.link.ended:
             self.release()
             self.done.emit()
@@ -180,7 +219,10 @@ class ParticipantWindow(QWidget):
                 if self.isHidden():
                     self._place()
                 if runner.screen is self._screen:
+                    if not self.footer.asking:
+                        self.setFocus()
                     self._bring_back(runner.screen)
+                    self._come_back()
         if runner.screen is not self._screen and not paused:
             self._screen = runner.screen
             try:
@@ -189,7 +231,8 @@ class ParticipantWindow(QWidget):
                 self._respond(Response("failed"))
 
     def _present(self, screen: Screen) -> None:
-        self.setFocus()
+        if not self.footer.asking:
+            self.setFocus()
         match screen:
             case Video():
                 self._bring_back(screen)
@@ -237,27 +280,38 @@ class ParticipantWindow(QWidget):
         self.runner.shown(self.runner.clock())
         self._appeared_at = real_clock()
 
+    def _come_back(self) -> None:
+        self._back_at = self._now()
+
+    def _aim(self, key: int) -> None:
+        if key in (Key.Key_Left, Key.Key_Right):
+            self.footer.aim(rightwards=key == Key.Key_Right)
+
+    def _click(self, number: int, down_at: float) -> None:
+        if self.counts(down_at):
+            self._press(number, self._now())
+
     def _press(self, number: int, time: float) -> None:
-        if isinstance(self._screen, Board) and self._screen.choose == "press":
-            self.runner.press(time)
-        if self.runner.onset is None or time < self.runner.onset:
-            return
         match self._screen:
-            case Board() if real_clock() - self._appeared_at > DEAF_SECONDS:
+            case Board():
                 self.runner.press(time)
                 self._follow()
             case Video():
                 self._respond(Response("stopped"), time)
             case Scale() if self.scale.value:
                 self._respond(Response("answered", self.scale.value), time)
-            case Text(buttons=buttons) if (
-                buttons and real_clock() - self._appeared_at > DEAF_SECONDS
-            ):
+            case Text(buttons=buttons) if buttons:
                 self._respond(Response("answered", number), time)
 
+    def _choose(self, value: int, time: float) -> None:
+        if self.counts(time):
+            self.scale.choose(value)
+
     def _pick(self, spot: int, time: float) -> None:
+        if not self.counts(time):
+            return
         self.runner.pick(spot, time)
-        if self._screen is self.runner.screen and not self._paused:
+        if self._screen is self.runner.screen:
             self._bring_back(self.runner.screen)
         self._follow()
 

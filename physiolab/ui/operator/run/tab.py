@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QStackedWidget, QWidget
 
 from physiolab.experiment.messages import KeyPress
+from physiolab.ui.key_clock import KeyClock
 from physiolab.ui.operator.lab import Lab
 from physiolab.ui.operator.run.after import AfterPanel
 from physiolab.ui.operator.run.before import BeforePanel
@@ -20,7 +21,7 @@ _SHORTCUT = Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.ControlModifie
 class RunTab(QWidget):
     def __init__(self, lab: Lab, windowed: bool = False) -> None:
         super().__init__()
-        self._lab = lab
+        self._lab, self._keys = lab, KeyClock()
         self.before, self.during, self.after = (
             BeforePanel(lab, windowed),
             DuringPanel(lab),
@@ -50,12 +51,9 @@ class RunTab(QWidget):
             or QApplication.activePopupWidget()
         ):
             return False
-        if (
-            event.type() == QEvent.Type.KeyPress
-            and not event.isAutoRepeat()
-            and self._lab.experiment
-        ):
-            self._lab.experiment.send(KeyPress(event.key(), self._lab.sensors.clock()))
+        if event.type() == QEvent.Type.KeyPress and self._lab.experiment:
+            time = self._lab.sensors.clock() - self._keys.waited(event)
+            self._lab.experiment.send(KeyPress(event.key(), time, event.isAutoRepeat()))
         return True
 
     def _follow(self) -> None:
