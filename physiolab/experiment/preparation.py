@@ -50,10 +50,17 @@ def prepare(
         protocol_folder=str(protocol.folder),
         recipe=protocol.recipe,
         number=number,
+        item_set=_unseen_item_set(code, sessions),
         plan=describe_plan(protocol, make_plan(protocol.design, number)),
         labels=protocol.design.labels,
     )
     return Setup(study, protocol, header, tuple(overrides))
+
+
+def _unseen_item_set(code: str, sessions: Sequence[Session]) -> int:
+    """An imported session has no number, and showed none of the tasks' items."""
+    own = (s.header for s in sessions if s.participant.casefold() == code.casefold())
+    return max((header.item_set + 1 for header in own if header.number is not None), default=0)
 
 
 def prepare_resume(

@@ -254,8 +254,10 @@ class Runner:
 
     def _stage_for(self, step: Step) -> Stage:
         assert self.journal
-        protocol = self.setup.protocol
-        person = f"{protocol.design.seed} {self.setup.header.number or 0}"
+        protocol, header = self.setup.protocol, self.setup.header
+        person = f"{protocol.design.seed} {header.number or 0}"
+        if header.item_set:
+            person += f" set {header.item_set}"
         random = Random(f"{person} {step.id} {self._exposure(step)}")
         return Stage(
             protocol.folder,

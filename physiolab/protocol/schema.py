@@ -1,7 +1,8 @@
 """A protocol's TOML file, and the checks that keep a broken one away from a participant."""
 
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path, PureWindowsPath
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -135,7 +136,38 @@ def protocol_of(session: Session) -> Protocol:
     """The copy that a session keeps, so that later edits do not change how it resumes."""
     if session.header.protocol_folder is None:
         raise PhysiolabError(f"{session.path.name} was imported, so it has no protocol to resume.")
-    return _read(session.path / PROTOCOL, Path(session.header.protocol_folder))
+    protocol = _read(session.path / PROTOCOL, Path(session.header.protocol_folder))
+    needed = [file for step in protocol.design.steps for file in step.files.values()]
+    if session.header.recipe not in (None, protocol.design.recipe):
+        needed.append(protocol.design.recipe)
+    for folder in _places_of(session.header.protocol_folder, session):
+        if folder.is_dir() and all(locate(folder, file).is_file() for file in needed):
+            return replace(protocol, folder=folder)
+    return protocol
+
+
+def recipe_of(session: Session) -> str | None:
+    """The session's recipe. One that is a file is found again after the study has moved."""
+    recipe = session.header.recipe
+    if recipe and PureWindowsPath(recipe).root and (session.path / PROTOCOL).is_file():
+        return protocol_of(session).recipe
+    return recipe
+
+
+def _places_of(stored: str, session: Session) -> Iterator[Path]:
+    """Where a folder may be now that the study has been moved, copied or restored."""
+    folder, sessions = Path(stored), session.path.absolute().parent
+    study = sessions.parent
+    # A copy of a study uses its own files, even while the original is still there.
+    for original in (folder, *folder.parents):
+        if (original / sessions.name / session.path.name).is_dir():
+            yield study / folder.relative_to(original)
+    yield folder
+    # This kind of path splits at either slash, and the study may come from another system.
+    parts = PureWindowsPath(stored).parts
+    for home in (study, study.parent, shipped("protocols")):
+        yield from (home.joinpath(*parts[first:]) for first in range(1, len(parts)))
+    yield study
 
 
 def _read(path: Path, folder: Path) -> Protocol:
