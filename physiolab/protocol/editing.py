@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Sequence
 from filecmp import cmp
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import tomlkit
@@ -12,6 +12,7 @@ from physiolab import documents
 from physiolab.errors import PhysiolabError, explain
 from physiolab.protocol.schema import Design, Protocol
 from physiolab.protocol.steps.base import locate
+from physiolab.protocol.unfinished import UnfinishedEdit
 from physiolab.store.files import make_folder, make_private, replace_whole, unused_path
 
 Key = Sequence[str | int]
@@ -25,10 +26,15 @@ NEW_STEPS: dict[str, dict[str, Any]] = {
     "tlx": {"about": ""},
 }
 _MEDIA = "media"
+_FORMER_ID = "former_id"
+"""What questions call a step that is being renamed, until every step has a name of its own."""
 
 
 class Draft:
-    """Each change that leaves a sound protocol is saved at once. `problem` says why one was not."""
+    """Each change that leaves a sound protocol is saved at once. `problem` says why one was not.
+
+    Such a change is kept beside the protocol, and comes back when the protocol is next opened.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path, self.problem = path, ""
@@ -37,7 +43,14 @@ class Draft:
         self._document, self._history = tomlkit.parse(self._saved), list[str]()
         self.protocol: Protocol | None = None
         """As last saved."""
+        self.at_risk = False
+        """Whether the latest change could not be written anywhere."""
+        self.notice = ""
+        self._names: dict[str, str] = {}
+        self._unfinished = UnfinishedEdit(path)
         self._check()
+        if self._unfinished.path.exists():
+            self._take_up_unfinished()
 
     @classmethod
     def copy_of(cls, protocol: Protocol, path: Path) -> Draft:
@@ -83,14 +96,16 @@ class Draft:
         return found
 
     def set(self, key: Key, value: Any) -> None:
-        """None removes the key. Renaming a step keeps its questions with it."""
+        """None removes the key. Questions follow a renamed step, and a name follows its file."""
         if (old := self.get(key)) == value:
             return
         self._remember()
-        if tuple(key[::2]) == ("steps", "id") and value:
-            for number, step in enumerate(self.get(["steps"])):
-                if step.get("about") == old:
-                    self._put(["steps", number, "about"], value)
+        if tuple(key[::2]) == ("steps", "id"):
+            self._begin_renaming(key[:-1])
+            # An empty name keeps the key's place in the file.
+            value = value or ""
+        elif key[0] == "steps" and key[-1] == "file":
+            self._name_after_file([*key[:-1], "name"], old or "", value or "")
         self._put(key, value)
         self._save()
 
@@ -100,7 +115,7 @@ class Draft:
         name = next(n for i in range(1, len(ids) + 2) if (n := f"{kind}-{i}") not in ids)
         step = {"id": name, "type": kind, **NEW_STEPS[kind]}
         if "about" in step:
-            step["about"] = next((s["id"] for s in reversed(before) if "condition" in s), "")
+            step["about"] = next((_known_as(s) for s in reversed(before) if "condition" in s), "")
         if (
             before
             and "block" in before[-1]
@@ -140,6 +155,51 @@ class Draft:
     def _steps(self) -> Any:
         return self._document.setdefault("steps", tomlkit.aot())
 
+    def _take_up_unfinished(self) -> None:
+        if (text := self._unfinished.read(self._saved)) is None:
+            self.notice = (
+                f"{self.path.name} was changed while an edit here was unfinished. That edit is "
+                f"kept in {self._unfinished.set_aside()}."
+            )
+        else:
+            self._remember()
+            self._document = tomlkit.parse(text)
+            self._save()
+
+    def _begin_renaming(self, step: Key) -> None:
+        name = _known_as(self.get(step))
+        if [_known_as(other) for other in self.get(["steps"])].count(name) == 1:
+            self._put([*step, _FORMER_ID], name)
+
+    def _finish_renaming(self) -> None:
+        """Not while a name is empty or taken, when a question would go to the wrong step."""
+        steps = self.get(["steps"]) or []
+        ids = [step.get("id") for step in steps]
+        if not all(ids) or any(ids.count(name) > 1 for name in ids):
+            return
+        renamed = {step[_FORMER_ID]: step["id"] for step in steps if _FORMER_ID in step}
+        for number, step in enumerate(steps):
+            if step.get("about") in renamed:
+                self._put(["steps", number, "about"], renamed[step["about"]])
+            self._put(["steps", number, _FORMER_ID], None)
+
+    def _name_after_file(self, key: Key, old: str, new: str) -> None:
+        """The name goes into the data and into questions, so it must not outlive its stimulus."""
+        if (name := self.get(key)) is None:
+            return
+        # Remembered, for a path that is cleared and typed again.
+        self._names[old] = name
+        if not self._same_stimulus(old, new):
+            self._put(key, self._names.get(new) or _as_path(new).stem or "unnamed")
+
+    def _same_stimulus(self, old: str, new: str) -> bool:
+        before, after = (locate(self.path.parent, file) for file in (old, new))
+        try:
+            return cmp(before, after, shallow=False)
+        except OSError, ValueError:
+            # The path of a file that had gone missing is being corrected.
+            return _as_path(old).name == _as_path(new).name and not before.exists()
+
     def _remember(self) -> None:
         self._history.append(tomlkit.dumps(self._document))
 
@@ -155,7 +215,10 @@ class Draft:
     def _check(self) -> bool:
         text = tomlkit.dumps(self._document)
         try:
-            design = documents.validate(Design, documents.parse(text, "It"), "Not saved")
+            content = documents.parse(text, "It")
+            for step in _being_renamed(content):
+                del step[_FORMER_ID]
+            design = documents.validate(Design, content, "Not saved")
         except PhysiolabError as error:
             self.problem = str(error)
             return False
@@ -163,12 +226,35 @@ class Draft:
         return True
 
     def _save(self) -> None:
-        if self._check() and self.protocol:
-            try:
+        if _being_renamed(self._document.unwrap()):
+            self._finish_renaming()
+        try:
+            if self._check() and self.protocol:
                 replace_whole(self.path, self.protocol.text.encode())
                 self._saved = documents.read_text(self.path)
-            except OSError as error:
-                self.problem = f"Not saved: {explain(error)}"
+                self._unfinished.discard()
+            else:
+                self._unfinished.keep(tomlkit.dumps(self._document), self._saved)
+            self.at_risk = False
+        except OSError as error:
+            self.problem, self.at_risk = f"Not saved: {explain(error)}", True
+
+
+def _known_as(step: dict[str, Any]) -> Any:
+    """The name by which questions refer to a step."""
+    return step.get(_FORMER_ID, step.get("id", ""))
+
+
+def _being_renamed(content: dict[str, Any]) -> list[dict[str, Any]]:
+    steps = content.get("steps")
+    if not isinstance(steps, list):
+        return []
+    return [step for step in steps if isinstance(step, dict) and _FORMER_ID in step]
+
+
+def _as_path(file: str) -> PureWindowsPath:
+    """This kind of path splits at either slash."""
+    return PureWindowsPath(file.removeprefix("shipped:"))
 
 
 def _item(value: Any) -> Any:

@@ -12,10 +12,12 @@ from PySide6.QtWidgets import QMainWindow
 
 from physiolab.acquisition.devices.simulated import simulated_specs
 from physiolab.errors import PhysiolabError, explain
+from physiolab.protocol.unfinished import UnfinishedEdit
 from physiolab.store.session import HEADER
 from physiolab.store.study import Study
 from physiolab.ui.application import application
 from physiolab.ui.operator import help, theme
+from physiolab.ui.operator.design.tab import DesignTab
 from physiolab.ui.operator.dialogs import choose_folder, message
 from physiolab.ui.operator.lab import Lab, Launcher
 from physiolab.ui.operator.workspace import Workspace
@@ -52,8 +54,10 @@ class OperatorWindow(QMainWindow):
         except (PhysiolabError, OSError) as error:
             message(self, "The study cannot be opened", explain(error))
             return
-        self.workspace.release()
-        self.workspace = self._open(study, demo=False)
+        if loss := self._design_loss():
+            message(self, "Open a study", loss, "Open", partial(self._change_to, study))
+        else:
+            self._change_to(study)
 
     def set_theme(self, name: str) -> None:
         self._theme = name
@@ -72,8 +76,20 @@ class OperatorWindow(QMainWindow):
             event.ignore()
             text = "An import, export or backup is still running. If you quit, it is not finished."
             message(self, "Quit physiolab", text, "Quit", self._quit)
+        elif not self._may_close and (loss := self._design_loss()):
+            event.ignore()
+            message(self, "Quit physiolab", loss, "Quit", self._quit)
         else:
             self.workspace.release()
+
+    def _design_loss(self) -> str:
+        design = self.workspace.findChild(DesignTab)
+        problem = design.unkept() if design else ""
+        return f"The latest edit in Design will be lost. {problem}" if problem else ""
+
+    def _change_to(self, study: Study) -> None:
+        self.workspace.release()
+        self.workspace = self._open(study, demo=False)
 
     def _quit(self) -> None:
         self._may_close = True
@@ -87,6 +103,8 @@ class OperatorWindow(QMainWindow):
         workspace.transfers.restored.connect(self.open_study, Qt.ConnectionType.QueuedConnection)
         self.setCentralWidget(workspace)
         self.setWindowTitle(f"{study.path.absolute()} – physiolab")
+        if UnfinishedEdit(study.protocol_path).path.exists():
+            workspace.go_to(workspace.design)
         if not demo:
             preferences().setValue("study", str(study.path.absolute()))
         for problem in workspace.lab.start_problems:

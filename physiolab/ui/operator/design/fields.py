@@ -7,6 +7,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from physiolab.analysis.recipe import shipped_recipes
@@ -49,15 +50,22 @@ class Fields:
 
     def __init__(self, draft: Draft, changed: Callable[[bool], None]) -> None:
         self._draft, self._changed = draft, changed
-        self._pending: list[QTimer] = []
+        self._typed: dict[QWidget, Callable[[], None]] = {}
+        self._pause = QTimer(singleShot=True, interval=_TYPING_MS)
+        self._pause.timeout.connect(self._take_typed)
         self.controls: dict[tuple[str | int, ...], QWidget] = {}
 
     def flush(self) -> None:
         """Take what is still being typed."""
-        for timer in self._pending:
-            if timer.isActive():
-                timer.stop()
-                timer.timeout.emit()
+        # An input method, as for Korean, holds back the syllable that is being composed.
+        QGuiApplication.inputMethod().commit()
+        self._take_typed()
+
+    def _take_typed(self) -> None:
+        self._pause.stop()
+        typed, self._typed = self._typed, {}
+        for take in typed.values():
+            take()
 
     def of(
         self,
@@ -89,7 +97,7 @@ class Fields:
         if name == "about":
             steps = self._draft.get(["steps"])[: key[1]]
             return self._choice(
-                key, [s["id"] for s in steps if "condition" in s and "id" in s], value
+                key, [s["id"] for s in steps if "condition" in s and s.get("id")], value
             )
         if name == "recipe":
             own = (p.name for p in self._draft.path.parent.glob("*.toml") if p != self._draft.path)
@@ -121,6 +129,9 @@ class Fields:
 
     def _set(self, key: Key, value: Any, rebuild: bool = False) -> None:
         self._draft.set(key, value)
+        name = (*key[:-1], "name")
+        if key[-1] == "file" and isinstance(line := self.controls.get(name), QLineEdit):
+            line.setText(self._draft.get(name) or "")
         self._changed(rebuild)
 
     def _choice(self, key: Key, options: Any, value: Any) -> QWidget:
@@ -130,10 +141,11 @@ class Fields:
         return box
 
     def _after_typing(self, widget: QWidget, action: Callable[[], None]) -> Callable[[], None]:
-        timer = QTimer(widget, singleShot=True, interval=_TYPING_MS)
-        timer.timeout.connect(action)
-        self._pending.append(timer)
-        return lambda *_: timer.start()
+        def wait(*_: object) -> None:
+            self._typed[widget] = action
+            self._pause.start()
+
+        return wait
 
     def _line(self, key: Key, value: Any, parse: Callable[[str], Any]) -> QWidget:
         text = "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
@@ -145,7 +157,7 @@ class Fields:
                 lambda: self._set(key, parse(line.text().strip()) if line.text().strip() else None),
             )
         )
-        line.editingFinished.connect(self.flush)
+        line.editingFinished.connect(self._take_typed)
         return line
 
     def _area(self, key: Key, text: str, parse: Callable[[str], Any]) -> QWidget:
@@ -159,8 +171,10 @@ class Fields:
 
     def _file(self, key: Key, sort: str) -> QWidget:
         line = self._line(key, self._draft.get(key), str)
+        line.setAccessibleName("File")
 
         def take(paths: list[Path]) -> None:
+            self.flush()
             try:
                 self._set(key, self._draft.take_in(paths[0]), rebuild=True)
             except OSError as error:
@@ -184,6 +198,7 @@ class Fields:
         rows = []
         for i in range(len(clips)):
             name = self._line([*key, i, "name"], self._draft.get([*key, i, "name"]), str)
+            self.controls[*key, i, "name"] = name
             name.setToolTip("What a question calls it")
             remove = button("Remove", change(lambda old, i=i: old[:i] + old[i + 1 :]))  # type: ignore[misc]
             remove.setEnabled(len(clips) > 1)

@@ -113,6 +113,12 @@ class DesignTab(QStackedWidget):
         draft.add_step(kind, place)
         self._restructured(place)
 
+    def unkept(self) -> str:
+        """Takes what is being typed. Returns why the edits would be lost now, if they would."""
+        if self.fields:
+            self.fields.flush()
+        return self.draft.problem if self.draft and self.draft.at_risk else ""
+
     def release(self) -> None:
         if self.fields:
             self.fields.flush()
@@ -143,6 +149,8 @@ class DesignTab(QStackedWidget):
                 self.fields = self.draft = None
                 self.draft = Draft(path) if path.exists() else None
                 self._restructured(-len(_PARTS))
+                if self.draft and self.draft.notice:
+                    message(self, "An unfinished edit", self.draft.notice)
         except (PhysiolabError, OSError) as error:
             say(self._empty.advice, explain(error), "bad")
         self.setCurrentIndex(int(self.draft is not None))
@@ -169,7 +177,11 @@ class DesignTab(QStackedWidget):
                 ]
             )
         self.parts.show_rows(rows)
-        say(self.problem, draft.problem)
+        kept = "" if draft.at_risk else " Your edit is kept here until you mend or undo it."
+        say(
+            self.problem,
+            draft.problem + kept if draft.problem and draft.can_undo else draft.problem,
+        )
         self._lab.design_problem = draft.problem
         self.undo_button.setEnabled(draft.can_undo)
         self.preview_button.setEnabled(not draft.problem)
