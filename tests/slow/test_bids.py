@@ -9,7 +9,7 @@ import pytest
 
 from physiolab.store.exporters import export_study
 from physiolab.store.importing import Naming, import_files
-from tests.support.mixed import mixed_study
+from tests.support.mixed import mixed_study, resumed_a_day_later
 
 pytestmark = pytest.mark.slow
 
@@ -18,6 +18,7 @@ def test_the_validator_passes_it_and_mne_reads_it_back(study, wrist_study, data,
     import mne_bids
 
     eeg = mixed_study(study, wrist_study.sessions()[0])
+    resumed = resumed_a_day_later(study, "P04")
     others = (
         "edf",
         "empatica-e4",
@@ -50,3 +51,9 @@ def test_the_validator_passes_it_and_mne_reads_it_back(study, wrist_study, data,
     assert raw.annotations.description.tolist()[:3] == ["rest", "BAD_excluded", "BAD_ACQ_SKIP"]
     place = raw.time_as_index(raw.annotations.onset[-1], use_rounding=True)[0]
     assert kept[place] == pytest.approx(eeg.values[np.abs(eeg.times - 50).argmin()], rel=1e-6)
+
+    later = [path for path in paths if path.subject == "P04"]
+    assert sorted(path.run for path in later) == ["1", "2"]
+    runs = [mne_bids.read_raw_bids(path, verbose="error") for path in later]
+    assert sum(run.n_times for run in runs) == len(resumed.signals[0])
+    assert sum(len(run.annotations) for run in runs) == len(resumed.segments)

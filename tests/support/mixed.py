@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 from physiolab.signals import Signal
 from physiolab.store.curation import Correction, Demographics, Exclusion, decide
@@ -9,6 +10,7 @@ from physiolab.store.events import Note
 from physiolab.store.session_writer import add_note
 from tests.support.sessions import EEG, GSR, Bench, noise, store
 
+DAY = 86_400
 ADDRESS = "00:55:DA:B3:12:34"
 FORMULA = '=HYPERLINK("x")\tnext'
 
@@ -34,3 +36,14 @@ def mixed_study(study, wrist_session):
         bench.finish()
     shutil.copytree(wrist_session.path, study.sessions_folder / wrist_session.path.name)
     return eeg
+
+
+def resumed_a_day_later(study, participant):
+    bench = Bench(study, participant)
+    bench.run_until("clip")
+    bench.wait(3)
+    bench.runner.stop("interrupted")
+    first = bench.finish()
+    header = first.header.model_copy(update={"started": datetime.now(UTC) - timedelta(seconds=DAY)})
+    (first.path / "session.json").write_text(header.model_dump_json(), "utf-8")
+    return Bench(study, resume=first.path).finish()

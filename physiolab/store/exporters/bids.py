@@ -9,16 +9,17 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pybv
 
 from physiolab import __version__
 from physiolab.signals import Kind, Signal
 from physiolab.signals.gaps import rate_of
 from physiolab.signals.units import COUNT, microvolts_per_unit
+from physiolab.store.exporters.brainvision import write_brainvision
 from physiolab.store.exporters.plain import plain_signals
 from physiolab.store.exporters.regular import Regular, regular
+from physiolab.store.exporters.runs import Run, find_runs
 from physiolab.store.exporters.xdf import export_xdf
-from physiolab.store.files import make_folder, make_private, replace_whole
+from physiolab.store.files import make_folder, open_private, replace_whole
 from physiolab.store.session import Session
 from physiolab.store.spreadsheet import as_text
 
@@ -52,6 +53,7 @@ _README = """Recordings of a psychophysiology study, exported by physiolab.
 EEG is in microvolts. Other signals are physiological recordings, with n/a where there was no
 sample; beat intervals are held at 10 Hz. The XDF files in sourcedata have every sample with its own
 time. Each participant's sessions table says which sessions are simulated, pilots or excluded.
+A session that was resumed, or whose sensors were all silent for ten minutes, has several runs.
 """
 
 
@@ -97,27 +99,37 @@ def _subject(code: str, known: dict[str, str]) -> str:
 
 
 def _session(session: Session, folder: Path, prefix: str) -> None:
-    signals = [
-        s
-        for s in plain_signals(session)
-        if s.stream.format != "string" and len(s) > 1 and s.stream.continuous and rate_of(s)
-    ]
-    eeg = next((signal for signal in signals if signal.stream.kind == Kind.EEG), None)
     task = _label(session.header.protocol or "") or "recording"
+    runs = find_runs(session, [s for s in plain_signals(session) if _has_rate(s)])
+    for number, run in enumerate(runs, 1):
+        stem = f"{prefix}_task-{task}"
+        _run(session, run, folder, f"{stem}_run-{number}" if len(runs) > 1 else stem, task)
+
+
+def _has_rate(signal: Signal) -> bool:
+    numbers = signal.stream.format != "string"
+    return numbers and len(signal) > 1 and signal.stream.continuous and rate_of(signal) > 0
+
+
+def _run(session: Session, run: Run, folder: Path, stem: str, task: str) -> None:
+    signals = [signal for signal in run.signals if _has_rate(signal)]
+    eeg = next((signal for signal in signals if signal.stream.kind == Kind.EEG), None)
     make_folder(folder := folder / ("eeg" if eeg else "beh"))
-    stem, steady = f"{prefix}_task-{task}", regular(eeg) if eeg else None
-    zero = steady.start if steady else 0.0
+    steady = regular(eeg) if eeg else None
+    zero = steady.start if steady else run.origin
     if eeg and steady:
         _eeg(eeg, steady, folder, stem, task)
     for signal in (signal for signal in signals if signal is not eeg):
         _physio(signal, zero, folder, f"{stem}_recording-{_label(signal.stream.name).lower()}")
     rows: list[list[object]] = [[*gap, "BAD_ACQ_SKIP"] for gap in (steady.gaps if steady else ())]
-    for s in session.segments:
+    for s in (segment for segment in session.segments if run.holds(segment.start)):
         what = [s.stimulus, s.level, s.ending, s.answer and s.answer.value, session.label(s)]
         rows.append([s.start - zero, s.seconds, s.condition, *what, s.scores.get("tlx_raw")])
         rows += [[a - zero, min(b, s.end) - a, "BAD_pause"] for a, b in s.pauses]
     for e in (exclusion for exclusion in session.exclusions if exclusion.end):
-        rows.append([e.start - zero, e.end - e.start, "BAD_excluded", *[None] * 6, e.reason])
+        start = e.start if run.holds(e.start) else max(e.start, run.origin)
+        if start < (end := min(e.end, run.last_sample)):
+            rows.append([start - zero, end - start, "BAD_excluded", *[None] * 6, e.reason])
     if rows:
         _tsv(
             folder / f"{stem}_events.tsv",
@@ -129,19 +141,9 @@ def _session(session: Session, folder: Path, prefix: str) -> None:
 
 def _eeg(eeg: Signal, steady: Regular, folder: Path, stem: str, task: str) -> None:
     names = _distinct([re.sub(r"^EEG ", "", label) for label in eeg.stream.channels])
-    volts = (
-        np.nan_to_num(steady.values.T, posinf=0, neginf=0) * microvolts_per_unit(eeg.stream) / 1e6
-    )
-    pybv.write_brainvision(
-        data=volts,
-        sfreq=steady.rate,
-        ch_names=names,
-        fname_base=f"{stem}_eeg",
-        folder_out=folder,
-        resolution=1,
-    )
-    for file in folder.glob(f"{stem}_eeg.*"):
-        make_private(file)
+    scale = microvolts_per_unit(eeg.stream)
+    microvolts = (np.nan_to_num(block, posinf=0, neginf=0) * scale for block in steady.blocks())
+    write_brainvision(folder, f"{stem}_eeg", names, steady.rate, microvolts)
     kinds = ["MISC" if "aux" in name.casefold() else "EEG" for name in names]
     unknown = dict.fromkeys(("EEGReference", "PowerLineFrequency", "SoftwareFilters"), "n/a")
     facts = {"TaskName": task, "SamplingFrequency": steady.rate, "RecordingType": "continuous"}
@@ -153,15 +155,18 @@ def _eeg(eeg: Signal, steady: Regular, folder: Path, stem: str, task: str) -> No
 def _physio(signal: Signal, zero: float, folder: Path, stem: str) -> None:
     stream, steady = signal.stream, regular(signal)
     names = _distinct(stream.channels)
-    text = pd.DataFrame(steady.values).to_csv(
-        sep="\t", header=False, index=False, na_rep="n/a", lineterminator="\n"
-    )
-    replace_whole(folder / f"{stem}_physio.tsv.gz", gzip.compress(text.encode(), 3, mtime=0))
-    board = f", as a Grove board's count; {stream.calibration} with nobody attached" * bool(
-        stream.calibration
-    )
+    with (
+        open_private(folder / f"{stem}_physio.tsv.gz", "wb") as file,
+        gzip.GzipFile("", "wb", 3, file, mtime=0) as packed,
+    ):
+        for block in steady.blocks():
+            text = pd.DataFrame(block).to_csv(
+                sep="\t", header=False, index=False, na_rep="n/a", lineterminator="\n"
+            )
+            packed.write(text.encode())
+    board = f", as a Grove board's count; {stream.calibration} with nobody attached"
     column = {
-        "Description": stream.kind.words + board,
+        "Description": stream.kind.words + (board if stream.calibration else ""),
         "Units": _UNITS.get(stream.unit, stream.unit or "n/a"),
     }
     facts = {"SamplingFrequency": steady.rate, "StartTime": steady.start - zero, "Columns": names}

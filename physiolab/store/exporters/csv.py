@@ -9,7 +9,9 @@ import pandas as pd
 from physiolab.signals import Signal
 from physiolab.store.events import Trial
 from physiolab.store.exporters.plain import plain_signals
+from physiolab.store.exporters.regular import row_blocks
 from physiolab.store.files import make_folder, open_private, replace_whole
+from physiolab.store.segments import find_pauses
 from physiolab.store.session import Session
 from physiolab.store.spreadsheet import csv_bytes
 from physiolab.store.summary import session_gaps
@@ -40,6 +42,12 @@ CODEBOOK = {
         "answer": "The rating's position on its scale, from 1",
         "answer_text": "The rating's words",
         "label": "The class that the protocol's rule gives it",
+        "seconds": "How long it was on the screen, without pauses",
+        "scale": "The answers that its question offered, with | between them",
+    },
+    "pauses": {
+        "start": f"When the session was paused, {_SECONDS}",
+        "end": "When it went on; empty if it never did",
     },
     "scores": {
         **_SEGMENT,
@@ -82,7 +90,7 @@ def write(sessions: Iterable[Session], folder: Path) -> None:
     tables = defaultdict(list)
     for session in sessions:
         for table, row in _rows(session, folder):
-            tables[table].append([session.participant, session.path.name, *row])
+            tables[table].append([session.participant, session.name, *row])
     for table, columns in CODEBOOK.items():
         replace_whole(folder / f"{table}.csv", csv_bytes([[*_WHOSE, *columns], *tables[table]]))
     entries = [
@@ -104,14 +112,15 @@ def _rows(session: Session, folder: Path) -> Iterator[tuple[str, list[object]]]:
     for s in session.segments:
         answer = [s.answer.value, s.answer.text] if s.answer else [None, None]
         what = [s.condition, s.stimulus, s.level, s.start, s.end, s.ending]
-        yield "segments", [s.step, s.exposure, *what, *answer, session.label(s)]
+        yield "segments", [s.step, s.exposure, *what, *answer, session.label(s), s.viewed, "|".join(s.scale)]
         yield from (("scores", [s.step, s.exposure, *score]) for score in s.scores.items())
+    yield from (("pauses", list(pause)) for pause in find_pauses(session.events))
     for trial in (event for event in session.events if isinstance(event, Trial)):
         places = (" ".join(map(str, own)) for own in (trial.due, trial.picked))
         yield "trials", [trial.step, trial.t, trial.item, *places, trial.seconds]
     for signal in plain_signals(session):
         stream = signal.stream
-        file = f"signals/{session.path.name}_{stream.name.lower().replace(' ', '')}.csv"
+        file = f"signals/{session.name}_{stream.name.lower().replace(' ', '')}.csv"
         _write_signal(signal, folder / file)
         yield "streams", [stream.name, file, stream.unit, stream.rate, stream.calibration or None]
         yield from (("gaps", [stream.name, g.start, g.end]) for g in session_gaps(session, signal))
@@ -130,5 +139,6 @@ def _write_signal(signal: Signal, path: Path) -> None:
                 )
             )
         else:
-            table = pd.DataFrame(signal.values, index=signal.times.round(6))
-            table.to_csv(file, header=False, lineterminator="\r\n")
+            for rows in row_blocks(*signal.values.shape):
+                table = pd.DataFrame(signal.values[rows], index=signal.times[rows].round(6))
+                table.to_csv(file, header=False, lineterminator="\r\n")
