@@ -71,4 +71,8 @@ def find_gaps(signal: Signal, span: tuple[float, float] | None = None) -> list[G
         return [Gap(*span)]
     slack = max(1.5, 3 / (rate_of(signal) or 1.0))
     head, tail = Gap(span[0], float(times[0])), Gap(float(times[-1]), span[1])
-    return [head] * (head.seconds > slack) + gaps + [tail] * (tail.seconds > slack)
+    if head.seconds > slack:
+        gaps.insert(0, head)
+    if tail.seconds > slack:
+        gaps.append(tail)
+    return gaps

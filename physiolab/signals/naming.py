@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 
 from physiolab.signals.stream import Kind, Stream
+from physiolab.signals.units import unit_named
 
 _KINDS = {
     Kind.EEG: "eeg",
-    Kind.GSR: "eda|gsr",
+    Kind.GSR: r"(eda|gsr)\d?",
     Kind.PPG: "ppg.*|bvp",
     Kind.HEART: "heart(.?rate)?|hr|rr|ibi|bi|inter.?beat.?interval",
     Kind.TEMPERATURE: "temp.*|thermopile|skt",
     Kind.MOTION: "acc.*|gyro.*|mag.*|motion",
-    Kind.MARKERS: "markers?|events?",
+    Kind.MARKERS: "markers?|events?|triggers?",
 }
 _EMOTIBIT_UNITS = {
     "EDA": "microsiemens",
@@ -39,4 +40,6 @@ def lsl_stream(
     if kind == Kind.PPG or (kind == Kind.GSR and unit.casefold() == "count"):
         # A Muse's PPG claims mmHg. Counts say nothing of conductance without their calibration.
         kind, unit = Kind.PPG if kind == Kind.PPG else Kind.OTHER, "raw"
+    if kind == Kind.HEART:
+        unit = unit_named(kind, unit) or unit
     return Stream(name, kind, labels, unit, rate, value_format)

@@ -8,6 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from physiolab.signals.electrodes import electrode_name as electrode_name
+
 Array = NDArray[Any]
 
 
@@ -24,11 +26,6 @@ class Kind(StrEnum):
     @property
     def words(self) -> str:
         return self.name if self in (Kind.EEG, Kind.GSR, Kind.PPG) else self.value
-
-
-def electrode_name(label: str) -> str:
-    """A channel's label as it is compared: `EEG FP1` is fp1."""
-    return label.casefold().removeprefix("eeg").strip(" -_")
 
 
 @dataclass(frozen=True)
@@ -55,8 +52,14 @@ class Stream:
 
     def find_channel(self, labels: Iterable[str]) -> int | None:
         """The column of the first of `labels` that this stream has."""
-        own = [electrode_name(label) for label in self.channels]
-        return next((own.index(n) for label in labels if (n := label.casefold()) in own), None)
+        spelt = [label.casefold() for label in self.channels]
+        electrodes = [electrode_name(label) for label in self.channels]
+        for label in labels:
+            if label.casefold() in spelt:
+                return spelt.index(label.casefold())
+            if electrode_name(label) in electrodes:
+                return electrodes.index(electrode_name(label))
+        return None
 
 
 @dataclass(frozen=True)
