@@ -1,10 +1,12 @@
 """XDF 1.0 files: written a chunk at a time, and read up to the last whole chunk."""
 
+import os
 import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import BinaryIO
 from xml.etree import ElementTree as xml
 
 import numpy as np
@@ -15,6 +17,7 @@ from physiolab.store.files import AppendOnlyFile
 
 _MAGIC = b"XDF:"
 _SECTOR = 512
+_BLOCK_BYTES = 2**19
 _FILE_HEADER, _STREAM_HEADER, _SAMPLES, _CLOCK_OFFSET, _STREAM_FOOTER = 1, 2, 3, 4, 6
 # This writer always gives a length in four bytes, and a stamp to every sample.
 _CHUNK = struct.Struct("<BIH")
@@ -166,46 +169,72 @@ def _stream(header: bytes) -> Stream:
 
 @dataclass
 class _Read:
+    """Chunks are decoded a block of the file at a time, so that it is never in memory whole."""
+
     stream: Stream
     offset: float = 0.0
     payloads: list[memoryview] = field(default_factory=list)
     counts: list[int] = field(default_factory=list)
     offsets: list[float] = field(default_factory=list)
+    times: bytearray = field(default_factory=bytearray)
+    numbers: bytearray = field(default_factory=bytearray)
+    texts: list[str] = field(default_factory=list)
 
-    def signal(self) -> Signal:
+    def decode(self) -> None:
+        if not self.payloads:
+            return
         data = b"".join(self.payloads)
         if self.stream.format == "string":
-            stamps, values = _decode_text(data, len(self.stream.channels))
+            stamps, texts = _decode_text(data, len(self.stream.channels))
+            self.texts += texts
         else:
             rows = np.frombuffer(data, _row_type(self.stream))
             if (rows["stamp_bytes"] != 8).any():
                 raise ValueError("a sample has no stamp")
-            stamps, values = rows["stamp"], np.ascontiguousarray(rows["values"])
-        times = stamps + np.repeat(self.offsets, self.counts)
-        return Signal(self.stream, np.maximum.accumulate(times), values)
+            stamps = rows["stamp"]
+            self.numbers += np.ascontiguousarray(rows["values"]).data
+        self.times += (stamps + np.repeat(self.offsets, self.counts)).data
+        self.payloads, self.counts, self.offsets = [], [], []
+
+    def signal(self) -> Signal:
+        if self.stream.format == "string":
+            values = np.array(self.texts, object)
+        else:
+            values = np.frombuffer(self.numbers, _NUMBERS[self.stream.format])
+        times = np.frombuffer(self.times)
+        return Signal(self.stream, times, values.reshape(len(times), len(self.stream.channels)))
 
 
 def read_xdf(path: Path) -> list[Signal]:
     """The streams of a file that `XdfWriter` wrote, in session time, wherever it was cut."""
-    whole = path.read_bytes()
-    # After a power cut, the last sectors may read as zeros that were never written.
-    last_sector = whole[(len(whole) - 1) // _SECTOR * _SECTOR :]
-    data = memoryview(whole if any(last_sector) else whole.rstrip(b"\0"))
+    signals = read_as_stamped(path)
+    for signal in signals:
+        np.maximum.accumulate(signal.times, out=signal.times)
+    return signals
+
+
+def read_as_stamped(path: Path) -> list[Signal]:
+    """Like `read_xdf`, but times that step back are left so."""
     streams: dict[int, _Read] = {}
     try:
-        for tag, content in _chunks(data):
-            if tag == _SAMPLES:
-                number, _, count = _ID_AND_COUNT.unpack_from(content)
-                if count:
-                    read = streams[number]
-                    read.payloads.append(content[_ID_AND_COUNT.size :])
-                    read.counts.append(count)
-                    read.offsets.append(read.offset)
-            elif tag == _CLOCK_OFFSET:
-                number, _, offset = _OFFSET.unpack(content)
-                streams[number].offset = offset
-            elif tag == _STREAM_HEADER:
-                streams[int.from_bytes(content[:4], "little")] = _Read(_stream(bytes(content[4:])))
+        with path.open("rb") as file:
+            for chunks in _blocks(file):
+                for tag, content in chunks:
+                    if tag == _SAMPLES:
+                        number, _, count = _ID_AND_COUNT.unpack_from(content)
+                        if count:
+                            read = streams[number]
+                            read.payloads.append(content[_ID_AND_COUNT.size :])
+                            read.counts.append(count)
+                            read.offsets.append(read.offset)
+                    elif tag == _CLOCK_OFFSET:
+                        number, _, offset = _OFFSET.unpack(content)
+                        streams[number].offset = offset
+                    elif tag == _STREAM_HEADER:
+                        number = int.from_bytes(content[:4], "little")
+                        streams[number] = _Read(_stream(bytes(content[4:])))
+                for read in streams.values():
+                    read.decode()
         return [read.signal() for read in streams.values()]
     except (KeyError, ValueError, struct.error, xml.ParseError) as error:
         raise PhysiolabError(
@@ -214,22 +243,48 @@ def read_xdf(path: Path) -> list[Signal]:
         ) from None
 
 
-def _chunks(data: memoryview) -> Iterator[tuple[int, memoryview]]:
-    if not _MAGIC.startswith(data[:4]):
+def _written_size(file: BinaryIO) -> int:
+    """After a power cut, the last sectors may read as zeros that were never written."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(max(0, size - 1) // _SECTOR * _SECTOR)
+    if any(file.read(size - file.tell())):
+        return size
+    while size:
+        start = file.seek(max(0, size - _BLOCK_BYTES))
+        if written := file.read(size - start).rstrip(b"\0"):
+            return start + len(written)
+        size = start
+    return 0
+
+
+def _blocks(file: BinaryIO) -> Iterator[list[tuple[int, memoryview]]]:
+    """The whole chunks, each as its tag and content, in lists of about `_BLOCK_BYTES`."""
+    size = _written_size(file)
+    file.seek(0)
+    if not _MAGIC.startswith(file.read(min(size, len(_MAGIC)))):
         raise ValueError("it is no XDF file")
-    position = len(_MAGIC)
-    while position + _CHUNK.size <= len(data):
-        width, length, tag = _CHUNK.unpack_from(data, position)
-        end = position + 5 + length
-        if width != 4:
-            raise ValueError(f"no chunk starts at byte {position}")
-        if end > len(data):
+    start, needed = len(_MAGIC), _CHUNK.size
+    while start + needed <= size:
+        file.seek(start)
+        data = memoryview(file.read(min(max(needed, _BLOCK_BYTES), size - start)))
+        if (available := len(data)) < needed:
             return
-        yield tag, data[position + _CHUNK.size : end]
-        position = end
+        chunks, position, needed = [], 0, _CHUNK.size
+        while position + _CHUNK.size <= available:
+            width, length, tag = _CHUNK.unpack_from(data, position)
+            end = position + 5 + length
+            if width != 4:
+                raise ValueError(f"no chunk starts at byte {start + position}")
+            if end > available:
+                needed = end - position
+                break
+            chunks.append((tag, data[position + _CHUNK.size : end]))
+            position = end
+        yield chunks
+        start += position
 
 
-def _decode_text(data: bytes, channels: int) -> tuple[Array, Array]:
+def _decode_text(data: bytes, channels: int) -> tuple[Array, list[str]]:
     stamps, texts, position = [], [], 0
     while position < len(data):
         stamps.append(_TEXT_SAMPLE.unpack_from(data, position)[1])
@@ -238,4 +293,4 @@ def _decode_text(data: bytes, channels: int) -> tuple[Array, Array]:
             start = position + _TEXT_LENGTH.size
             position = start + _TEXT_LENGTH.unpack_from(data, position)[1]
             texts.append(data[start:position].decode())
-    return np.array(stamps, float), np.array(texts, object).reshape(-1, channels)
+    return np.array(stamps, float), texts
