@@ -91,11 +91,11 @@ def run(options: Namespace) -> int:
 
 
 def import_recordings(options: Namespace) -> int:
-    from physiolab.store.importers.any_table import Layout
+    from physiolab.store.importers.layout import Layout
     from physiolab.store.importing import Naming, import_files
     from physiolab.store.study import Study
 
-    layout = Layout(options.column, options.rate, options.calibration) if options.column else None
+    layout = Layout(options.column, options.rate, options.calibration, options.unit)
     names = (options.participant, options.condition, options.pattern, options.segments)
     naming = Naming(*names, options.marker, layout)
     imported = total = 0
@@ -110,6 +110,7 @@ def import_recordings(options: Namespace) -> int:
                 else " (without --participant or --pattern, it is left out of training)"
             )
             print(f"Imported {result.path.name} as {session.participant}{unnamed}")
+            _aside(f"Note: {note}" for note in result.notes)
         else:
             _aside([f"Not imported: {result.problem}"])
     if not total:

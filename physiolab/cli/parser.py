@@ -108,7 +108,14 @@ def _import(sub: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME=KIND[:UNIT]",
-        help="for any other table, such as t=time:ms or EDA=gsr",
+        help="a table's column, such as t=time:ms or EDA=gsr, or any file's channel or stream",
+    )
+    sub.add_argument(
+        "--unit",
+        action="append",
+        default=[],
+        metavar="KIND=UNIT",
+        help="of all channels of a kind, whatever the file says, such as eeg=mV",
     )
     sub.add_argument("--rate", type=float, metavar="HZ", help="of a table without a time column")
     sub.add_argument("--calibration", type=int, metavar="N", help="for GSR in a Grove's counts")

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,45 @@ from physiolab.signals import Array
 from physiolab.store.tables import Table
 
 _FRACTION = r"(?<=:\d\d)[.,]\d+"
+_EPOCH = datetime(1970, 1, 1)
+# Clocks change on a whole quarter of an hour, and by half an hour at least.
+_QUARTER_HOUR = 900
+REPEATED_HOUR = (
+    "which came twice on the night when the clocks went back. Add its offset from UTC to each "
+    "time, as in 2024-10-27 02:30:00+02:00"
+)
 
 
 def unix_seconds(table: Table, column: str) -> Array:
-    """A time without a zone is taken to be in this computer's."""
+    """Of rows in the order of time, which settles the hour that repeats when summer time ends."""
+    earlier, later = possible_seconds(table, column)
+    times, settled = earlier.copy(), earlier == later
+    edges = np.flatnonzero(np.diff(settled, prepend=True, append=True))
+    for first, end in edges.reshape(-1, 2):
+        back = first + 1 + np.flatnonzero(np.diff(earlier[first:end]) < -_QUARTER_HOUR)
+        runs_into = first > 0 and abs(earlier[first] - earlier[first - 1]) < _QUARTER_HOUR
+        runs_out = end < len(times) and abs(later[end] - later[end - 1]) < _QUARTER_HOUR
+        if len(back) == 1:
+            change = back[0]
+        elif not len(back) and runs_into != runs_out:
+            change = end if runs_into else first
+        else:
+            continue
+        times[change:end], settled[first:end] = later[change:end], True
+    table.require(column, settled, REPEATED_HOUR)
+    return times
+
+
+def local_seconds(moment: datetime) -> tuple[float, float]:
+    """Unix seconds by the offsets before and after a change of this computer's clocks.
+
+    They are equal on most days, rise in a repeated hour, and fall in one that was skipped.
+    """
+    return moment.replace(fold=0).timestamp(), moment.replace(fold=1).timestamp()
+
+
+def possible_seconds(table: Table, column: str) -> tuple[Array, Array]:
+    """The earlier and later reading of each cell. Without a zone, it is in this computer's."""
     cells = pd.Series(table.text(column))
     table.require(
         column,
@@ -32,7 +67,7 @@ def unix_seconds(table: Table, column: str) -> Array:
         example = re.sub(r"(?i)\d?\d(:\d\d:\d\d\s*)[ap]m", r"09\1AM", whole[0])
         guesses = {guess_datetime_format(example, dayfirst=first) or "" for first in (False, True)}
     readings = [
-        pd.to_datetime(whole, format=guess, errors="coerce")
+        pd.to_datetime(whole, format=guess, errors="coerce", utc="%z" in guess.lower())
         for guess in sorted(guesses)
         if guess and not guess.startswith(("%Y-%d", "%Y/%d", "%Y.%d")) and "%m.%d.%" not in guess
     ]
@@ -44,7 +79,18 @@ def unix_seconds(table: Table, column: str) -> Array:
             f"{table.path.name}: {whole[0]} could have the day or the month first. Write dates as "
             "2024-12-31."
         )
-    # From the first stamp's zone, so that a change to summer time makes no gap of an hour.
-    first: datetime = readings[0][0].to_pydatetime()
-    since = (readings[0] - readings[0][0]).total_seconds().to_numpy()
-    return first.timestamp() + since[numbers] + fractions.to_numpy()
+    shown = readings[0].tz_localize(None).to_numpy("datetime64[s]").astype(float)
+    seconds = shown[numbers] + fractions.to_numpy()
+    if readings[0].tz:
+        return seconds, seconds
+    table.require(column, seconds > 86_400, "which is before any recording. Correct its date")
+    quarters, places = np.unique(shown // _QUARTER_HOUR * _QUARTER_HOUR, return_inverse=True)
+    unix = np.array([local_seconds(_EPOCH + timedelta(seconds=start)) for start in quarters])
+    earlier, later = seconds + (unix.T - quarters)[:, places[numbers]]
+    table.require(
+        column,
+        earlier <= later,
+        "which the clocks skipped in this computer's time zone. If it was recorded in another, "
+        "add its offset from UTC to each time, as in 2024-03-31 02:30:00+00:00",
+    )
+    return earlier, later

@@ -13,7 +13,6 @@ from physiolab.errors import PhysiolabError, explain
 from physiolab.signals import Signal
 from physiolab.store.events import Close, Event, Offset, Onset, Start
 from physiolab.store.importers import SEARCHED, read_recording
-from physiolab.store.importers.any_table import Layout
 from physiolab.store.importers.conditions import (
     from_markers,
     listed_for,
@@ -21,14 +20,15 @@ from physiolab.store.importers.conditions import (
     read_segments,
 )
 from physiolab.store.importers.empatica import is_empatica
+from physiolab.store.importers.layout import Layout
 from physiolab.store.importers.recording import Recording, Stretch
+from physiolab.store.importers.stamps import is_unix
 from physiolab.store.segments import LabelRule
 from physiolab.store.session import Provenance, Session, SessionHeader, Source
 from physiolab.store.session_writer import store_imported
 from physiolab.store.study import Study, known_spelling, participant_code
 
 _REST_AND_LOAD = LabelRule(conditions=("rest", "load"))
-_UNIX_SECONDS = (1e9, 1e10)
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ class Imported:
     path: Path
     session: Session | None = None
     problem: str = ""
+    notes: Sequence[str] = ()
+    """What was mended or assumed on the way."""
 
 
 def import_files(study: Study, paths: Sequence[Path], naming: Naming) -> Iterator[Imported]:
@@ -61,8 +63,10 @@ def import_files(study: Study, paths: Sequence[Path], naming: Naming) -> Iterato
     sessions = study.sessions()
     for path in _files(paths, naming.segments):
         try:
-            sessions.append(_import(study, path, _name(path, naming, pattern), stretches, sessions))
-            yield Imported(path, sessions[-1])
+            named = _name(path, naming, pattern)
+            session, notes = _import(study, path, named, stretches, sessions)
+            sessions.append(session)
+            yield Imported(path, session, notes=[f"{path.name}: {note}" for note in notes])
         except (PhysiolabError, OSError) as error:
             yield Imported(path, problem=explain(error))
 
@@ -110,16 +114,18 @@ def _import(
     naming: Naming,
     stretches: list[Stretch] | None,
     sessions: list[Session],
-) -> Session:
+) -> tuple[Session, list[str]]:
     file_format, recording = read_recording(path, naming.layout)
     if not (signals := recording.signals):
         raise PhysiolabError(f"{path.name} holds no samples.")
     first = min(float(s.times[0]) for s in signals if len(s))
     last = max(float(s.times[-1]) for s in signals if len(s))
     person = naming.participant or recording.participant
+    notes = list(recording.notes)
     if stretches is None:
         stretches = _stretches(path, recording, naming, (first, last))
     else:
+        stretches = _on_its_clock(path, recording, stretches, first, notes)
         stretches = listed_for(path, stretches, person, first, last)
         person = stretches[0].participant
     code = participant_code(person or re.sub(r"\W+", "-", path.stem).strip("-_")[:64])
@@ -131,10 +137,9 @@ def _import(
         names_participant=bool(person),
     )
     _refuse_twin(source, sessions)
-    unix = _UNIX_SECONDS[0] < first < _UNIX_SECONDS[1]
     header = SessionHeader(
         participant=code,
-        started=datetime.fromtimestamp(first if unix else path.stat().st_mtime, UTC),
+        started=_started(path, recording, first),
         provenance=_provenance(recording),
         pilot=bool(recording.about.get("pilot")),
         streams=tuple(signal.stream for signal in signals),
@@ -145,7 +150,29 @@ def _import(
         else LabelRule(),
     )
     shifted: list[Signal] = [replace(signal, times=signal.times - first) for signal in signals]
-    return store_imported(study, header, shifted, list(_events(stretches, first, last)))
+    return store_imported(study, header, shifted, list(_events(stretches, first, last))), notes
+
+
+def _started(path: Path, recording: Recording, first: float) -> datetime:
+    if recording.started:
+        return recording.started.astimezone(UTC)
+    return datetime.fromtimestamp(first if is_unix(first) else path.stat().st_mtime, UTC)
+
+
+def _on_its_clock(
+    path: Path, recording: Recording, stretches: list[Stretch], first: float, notes: list[str]
+) -> list[Stretch]:
+    """Segments by the calendar, for a recording that has the date only in its header."""
+    if recording.hour_in_doubt:
+        raise PhysiolabError(
+            f"{path.name} begins at a local time that a change of the clocks repeated or skipped, "
+            "so segments could be an hour off. Import it with --participant and --condition."
+        )
+    if is_unix(first) or not recording.started or not all(is_unix(s.start) for s in stretches):
+        return stretches
+    notes.append("The segments are placed by the date in the header, to about a second.")
+    shift = first - recording.started.timestamp()
+    return [replace(s, start=s.start + shift, end=s.end + shift) for s in stretches]
 
 
 def _stretches(

@@ -8,16 +8,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 import pandas as pd
 
 from physiolab.errors import PhysiolabError
 from physiolab.signals import Array
+from physiolab.store.table_rows import check_rows
 
 MAX_BYTES = 2_000_000_000
 _HEAD_BYTES = 300_000
+_THREADED_BYTES = 100_000_000
 _HEADER_WITHIN_LINES = 50
 SEPARATORS = ",;\t|"
 _MISSING = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
@@ -64,7 +66,10 @@ class Table:
         return values
 
     def matrix(self, columns: Sequence[str]) -> Array:
-        return np.array([self.numbers(column) for column in columns]).T
+        values = np.empty((len(columns), len(self.frame)))
+        for row, column in zip(values, columns, strict=True):
+            row[:] = self.numbers(column)
+        return values.T
 
     def require(self, column: str, holds: Array, complaint: str) -> None:
         """Refuse the table at the first row for which `holds` is false."""
@@ -79,26 +84,32 @@ class Table:
 
 
 def read_table(
-    path: Path, is_header: Callable[[list[str]], bool], expected: str, text: Sequence[str] = ()
+    path: Path,
+    is_header: Callable[[list[str]], bool],
+    expected: str,
+    text: Sequence[str] = (),
+    appended: str = "",
 ) -> Table:
     """Read from the first line whose lower-case names satisfy `is_header`.
 
     `expected` describes that line for the error message. Columns named in `text` are never read
-    as numbers, so that the code 007 stays 007.
+    as numbers, so that the code 007 stays 007. `appended` names a last column that the header may
+    lack, in a file that has only decimal numbers otherwise.
     """
     head = _head(path)
     try:
         if not (header := _find_header(head, is_header)):
             raise PhysiolabError(f"{path.name} has no header line with {expected}.")
         line, separator, titles = header
-        spelling = _names(path, titles)
+        _names(path, titles)
         decimal = decimal_mark("\n".join(head[line + 1 :]), separator)
-        frame = _read_rows(path, line, separator, decimal, titles, text)
+        frame, titles = _read_rows(path, line, separator, decimal, titles, text, appended)
+        spelling = _names(path, titles)
     except UnicodeDecodeError:
         raise _not_text(path) from None
     except (pd.errors.ParserError, csv.Error) as error:
         raise PhysiolabError(f"{path.name} cannot be read as a table: {error}") from None
-    frame = frame[list(spelling)].set_axis(frame.index + line + 2)
+    frame = frame[list(spelling)]
     if frame.iloc[:, 0].hasnans:
         frame = frame.dropna(how="all")
     if frame.empty:
@@ -166,31 +177,58 @@ def _names(path: Path, titles: list[str]) -> dict[str, str]:
 
 
 def _read_rows(
-    path: Path, line: int, separator: str, decimal: str, titles: list[str], text: Sequence[str]
-) -> pd.DataFrame:
-    names = [title.casefold() or f"untitled {i}" for i, title in enumerate(titles)]
-    options: dict[str, Any] = {
-        "header": 0,
-        "index_col": False,
-        "sep": separator,
-        "decimal": decimal,
-        "names": names,
-        "dtype": dict.fromkeys(text, str),
-        "skipinitialspace": True,
-        "skip_blank_lines": False,
-        "keep_default_na": False,
-        "na_values": {name: [""] if name in text else _MISSING for name in names},
-        "compression": None,
-    }
-    with warnings.catch_warnings():
+    path: Path,
+    line: int,
+    separator: str,
+    decimal: str,
+    titles: list[str],
+    text: Sequence[str],
+    appended: str,
+) -> tuple[pd.DataFrame, list[str]]:
+    """With the titles, which `appended` may have joined."""
+
+    def parse(source: str | TextIO, titles: list[str], **options: Any) -> pd.DataFrame:
+        names = [title.casefold() or f"untitled {i}" for i, title in enumerate(titles)]
+        return pd.read_csv(
+            source,
+            index_col=False,
+            sep=separator,
+            decimal=decimal,
+            names=names,
+            dtype=dict.fromkeys(text, str),
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            keep_default_na=False,
+            na_values={name: [""] if name in text else _MISSING for name in names},
+            compression=None,
+            **options,
+        )
+
+    with warnings.catch_warnings(), path.open(encoding="utf-8-sig") as file:
         # A column of mixed content is reported by `Table.numbers`, with its line.
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-        warnings.simplefilter("ignore", pd.errors.ParserWarning)
-        # pandas uses several threads only on a path, and with rows no wider than the header.
-        with contextlib.suppress(pd.errors.ParserError):
-            if not line:
-                return pd.read_csv(str(path.absolute()), **options)
-        with path.open(encoding="utf-8-sig") as file:
-            for _ in range(line):
-                file.readline()
-            return pd.read_csv(file, usecols=range(len(names)), **options)
+        warnings.simplefilter("error", pd.errors.ParserWarning)
+        for _ in range(line + 1):
+            file.readline()
+        body = file.tell()
+        with contextlib.suppress(pd.errors.ParserError, pd.errors.ParserWarning):
+            # pandas uses several threads only on a path, and holds the whole text for them.
+            if not line and path.stat().st_size < _THREADED_BYTES:
+                frame = parse(str(path.absolute()), titles, header=0)
+            else:
+                frame = parse(file, titles, header=None)
+            if not _has_line_breaks(frame):
+                return frame.set_axis(frame.index + line + 2), titles
+        # Some row is wider than the header or runs over several lines, so each is looked at.
+        file.seek(body)
+        may_append = bool(appended) and appended.casefold() not in map(str.casefold, titles)
+        rows = check_rows(path, file, line + 2, separator, decimal, titles, may_append)
+        titles = [*titles, appended] if rows.appended else titles
+        file.seek(body)
+        frame = parse(file, [*titles, *[""] * (rows.width - len(titles))], header=None)
+        return frame.set_axis(pd.Index(rows.lines)), titles
+
+
+def _has_line_breaks(frame: pd.DataFrame) -> bool:
+    words = frame.select_dtypes(exclude=["number", "bool"])
+    return any(cells.astype("string").str.contains("[\r\n]").any() for _, cells in words.items())

@@ -12,7 +12,7 @@ from physiolab.signals.gaps import find_gaps
 from physiolab.signals.units import microsiemens
 from physiolab.store.exporters.xdf import export_xdf
 from physiolab.store.importers import read_recording
-from physiolab.store.importers.any_table import Layout
+from physiolab.store.importers.layout import Layout
 from physiolab.store.importing import Naming, import_files
 
 

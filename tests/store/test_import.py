@@ -80,7 +80,8 @@ def edited(row, column, text):
     [
         (edited(9, 2, "oops"), "line 11: AF7 is 'oops'"),
         (edited(9, 0, ""), "line 11: timestamps is empty"),
-        (edited(400, 0, "1533059100"), "line 402: .* earlier than the rows above"),
+        (rows()[200:] + rows()[:200], "line 402: .* earlier than the rows above"),
+        (rows()[::-1][::80], "line 3: .* earlier than the rows above"),
         ([["1.53306E+09", *row[1:]] for row in rows()], "spreadsheet rounded"),
         ([[row[0][:10], *row[1:]] for row in rows()], "spreadsheet rounded"),
         ([], "no rows"),

@@ -8,8 +8,12 @@ from pathlib import Path
 
 from physiolab.errors import PhysiolabError
 from physiolab.store.importers import cogload, edf, empatica, mind_monitor, muselsl, xdf
-from physiolab.store.importers.any_table import Layout, read_any_table
+from physiolab.store.importers.any_table import read_any_table
+from physiolab.store.importers.channels import restate, settle
+from physiolab.store.importers.clocks import different_clocks
+from physiolab.store.importers.layout import LEFT_OUT, Layout
 from physiolab.store.importers.recording import Recording
+from physiolab.store.importers.stamps import YEAR
 from physiolab.store.tables import has_header
 
 TABLES = (".csv", ".tsv", ".txt")
@@ -46,18 +50,32 @@ def format_of(path: Path) -> Format | None:
 
 
 def read_recording(path: Path, layout: Layout | None = None) -> tuple[str, Recording]:
-    """With the name of its format. `layout` describes a table that is in none."""
+    """With the name of its format. `layout` describes an unknown table, or corrects a file."""
     path.stat()
-    table = path.suffix.lower() in TABLES
+    layout = layout or Layout()
     try:
-        if known := format_of(path):
-            return known.name, known.read(path)
+        name, recording = _read(path, layout)
     except zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError:
         raise PhysiolabError(
             f"{path.name} is a damaged or locked ZIP file. Unpack it first."
         ) from None
-    if layout and table:
+    by_start = sorted(filter(len, recording.signals), key=lambda signal: signal.times[0])
+    if by_start and by_start[-1].times[0] - by_start[0].times[0] > YEAR:
+        raise different_clocks(path, by_start[-1], by_start[0])
+    return name, settle(path, recording, layout)
+
+
+def _read(path: Path, layout: Layout) -> tuple[str, Recording]:
+    if known := format_of(path):
+        if known.read is xdf.read_any_xdf:
+            unwanted = [name for name, (kind, _) in layout.roles().items() if kind == LEFT_OUT]
+            recording = xdf.read_any_xdf(path, unwanted)
+        else:
+            recording = known.read(path)
+        return known.name, restate(path, recording, layout)
+    table = path.suffix.lower() in TABLES
+    if table and layout.columns:
         return "table", read_any_table(path, layout)
-    hint = " Say which column is what, as in --column t=time:s --column EDA=gsr." * table
+    hint = " Say which column is what, as in --column t=time:s --column EDA=gsr." if table else ""
     formats = ", ".join(dict.fromkeys(known.name for known in FORMATS))
     raise PhysiolabError(f"{path.name} is in no format that can be imported ({formats}).{hint}")

@@ -9,6 +9,7 @@ import numpy as np
 from physiolab.signals import Array, Kind, Signal, Stream
 from physiolab.signals.units import MICROSIEMENS
 from physiolab.store.importers.recording import Recording, Stretch
+from physiolab.store.importers.stamps import Mended, without_wild
 from physiolab.store.tables import Table, read_table
 
 _NEEDED = {"timestamp", "task"}
@@ -33,7 +34,7 @@ def is_cogload(names: list[str]) -> bool:
 def read_cogload(path: Path) -> Recording:
     text = ("user_id", "task", "level")
     table = read_table(path, is_cogload, "CogLoad's columns (timestamp, task, hr, gsr, ...)", text)
-    times, code = _times(table), None
+    (times, notes), code = _times(table), None
     if "user_id" in table.spelling:
         codes = np.char.lower(table.text("user_id"))
         table.require("user_id", codes == codes[0], "but a file must hold one person. Split it")
@@ -43,13 +44,14 @@ def read_cogload(path: Path) -> Recording:
         for columns, stream in _STREAMS.items()
         if set(columns) <= set(table.spelling)
     ]
-    return Recording(signals, code, list(_stretches(table, times)), "cognitive-load")
+    return Recording(signals, code, list(_stretches(table, times)), "cognitive-load", notes=notes)
 
 
-def _times(table: Table) -> Array:
+def _times(table: Table) -> tuple[Array, list[str]]:
     """Each row sums up one second, and is stamped with whichever sample came last in it."""
     stamps = table.numbers("timestamp") / 1000
     table.require("timestamp", np.isfinite(stamps), "but every row needs a time")
+    stamps, wild = without_wild(stamps)
     steps = np.round(np.diff(stamps, prepend=stamps[0] - 1))
     table.require(
         "timestamp",
@@ -57,7 +59,9 @@ def _times(table: Table) -> Array:
         "which is not a second after the row above. It should be in Unix milliseconds, in order; "
         "if a spreadsheet rounded it, import the original file",
     )
-    return stamps[0] + (np.cumsum(steps) - 1)
+    times = stamps[0] + (np.cumsum(steps) - 1)
+    lines = table.frame.index.to_numpy()
+    return times, Mended(times, wild, []).notes(table.spelling["timestamp"], "line", lines)
 
 
 def _stretches(table: Table, times: Array) -> Iterator[Stretch]:

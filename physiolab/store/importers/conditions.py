@@ -1,15 +1,17 @@
 """What was going on when: from a table of segments, or from a recording's markers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from physiolab.errors import PhysiolabError
-from physiolab.signals import Kind, Signal
-from physiolab.store.dates import unix_seconds
+from physiolab.signals import Array, Kind, Signal
+from physiolab.store.dates import REPEATED_HOUR, possible_seconds
+from physiolab.store.importers.markers import STATE, marker_text, row_text
 from physiolab.store.importers.recording import Stretch
-from physiolab.store.tables import read_table
+from physiolab.store.tables import Table, read_table
 
 _COLUMNS = ("participant", "start", "end", "condition")
 
@@ -17,16 +19,46 @@ _COLUMNS = ("participant", "start", "end", "condition")
 def read_segments(path: Path) -> list[Stretch]:
     expected = f"the columns {', '.join(_COLUMNS)}"
     table = read_table(path, lambda names: set(_COLUMNS) <= set(names), expected, _COLUMNS[::3])
-    starts, ends = (
-        unix_seconds(table, column)
-        if ":" in str(table.frame[column].iloc[0])
-        else table.numbers(column)
-        for column in _COLUMNS[1:3]
-    )
+    (starts, late_starts), (early_ends, ends) = (_times(table, name) for name in ("start", "end"))
     table.require("start", np.isfinite(starts), "but it must be a time in Unix seconds")
     table.require("end", ends > starts, "which is not after its start")
+    for name, seconds in (("start", starts), ("end", ends)):
+        table.require(name, seconds < 1e11, "which looks like milliseconds. Give Unix seconds")
+    # In the hour that repeats, a time is settled if its other reading ends before the start.
+    table.require("start", (starts == late_starts) | (late_starts >= ends), REPEATED_HOUR)
+    table.require("end", (ends == early_ends) | (early_ends <= starts), REPEATED_HOUR)
     rows = zip(table.text("participant"), starts, ends, table.text("condition"), strict=True)
-    return [Stretch(*row) for row in rows]
+    return _without_overlaps(
+        path, dict(zip(table.frame.index, (Stretch(*r) for r in rows), strict=True))
+    )
+
+
+def _times(table: Table, column: str) -> tuple[Array, Array]:
+    if ":" in str(table.frame[column].iloc[0]):
+        return possible_seconds(table, column)
+    return table.numbers(column), table.numbers(column)
+
+
+def _without_overlaps(path: Path, by_line: Mapping[int, Stretch]) -> list[Stretch]:
+    """One person's rows that overlap become one if they agree. Two people may share a time."""
+    kept: list[Stretch] = []
+    latest: dict[str, tuple[int, int]] = {}
+    for line, row in sorted(by_line.items(), key=lambda item: item[1].start):
+        person = row.participant.casefold()
+        place, other_line = latest.get(person, (None, 0))
+        if place is None or row.start >= kept[place].end:
+            latest[person] = len(kept), line
+            kept.append(row)
+        elif row.condition.casefold() != kept[place].condition.casefold():
+            first, second = sorted((line, other_line))
+            raise PhysiolabError(
+                f"{path.name}, line {first} and line {second}: {row.participant} is in both "
+                f"{by_line[first].condition} and {by_line[second].condition} for "
+                f"{min(row.end, kept[place].end) - row.start:g} s. Correct a start or an end."
+            )
+        elif row.end > kept[place].end:
+            kept[place], latest[person] = replace(kept[place], end=row.end), (place, line)
+    return kept
 
 
 def listed_for(
@@ -64,22 +96,31 @@ def from_markers(
     path: Path, signals: Sequence[Signal], meanings: Mapping[str, str], last: float
 ) -> list[Stretch]:
     """Each marker begins a segment that lasts until the next. With `meanings`, only those count."""
-    markers = sorted(
-        (float(time), str(row[0]).strip().removesuffix(".0"))
-        for signal in signals
-        if signal.stream.kind == Kind.MARKERS
-        for time, row in zip(signal.times, signal.values, strict=True)
-    )
-    if meanings:
-        seen = ", ".join(list(dict.fromkeys(text for _, text in markers))[:10]) or "none"
-        markers = [
-            (t, meanings[text.casefold()]) for t, text in markers if text.casefold() in meanings
-        ]
-        if not markers:
-            raise PhysiolabError(f"{path.name} has none of those markers. It has: {seen}.")
+    streams = [signal for signal in signals if signal.stream.kind == Kind.MARKERS]
+    markers = sorted(marker for signal in streams for marker in _conditions(signal, meanings))
+    if meanings and not any(condition for _, condition in markers):
+        texts = (marker_text(cell) for signal in streams for cell in signal.values.flat)
+        seen = ", ".join(list(dict.fromkeys(filter(None, texts)))[:10]) or "none"
+        raise PhysiolabError(f"{path.name} has none of those markers. It has: {seen}.")
     ends = [*(time for time, _ in markers[1:]), last]
     return [
         Stretch("", start, end, condition[:200])
         for (start, condition), end in zip(markers, ends, strict=False)
         if condition and end > start
     ]
+
+
+def _conditions(markers: Signal, meanings: Mapping[str, str]) -> Iterator[tuple[float, str]]:
+    """When each condition begins. An empty one only ends the one before."""
+    values = markers.values
+    # A channel that is alike in every marker, such as `Stimulus`, does not tell them apart.
+    varying = (values != values[:1]).any(axis=0)
+    telling = values[:, varying] if varying.any() else values
+    for time, cells, own in zip(markers.times.tolist(), values, telling, strict=True):
+        texts = [marker_text(cell).casefold() for cell in cells]
+        if not meanings:
+            yield time, row_text(own) or row_text(cells)
+        elif named := [meanings[text] for text in texts if text in meanings]:
+            yield time, named[0]
+        elif markers.stream.channels == STATE:
+            yield time, ""

@@ -68,7 +68,13 @@ def read_mind_monitor(path: Path) -> Recording:
     ]
     measured = table.frame[raw].notna().any(axis=1).to_numpy()
     rows = replace(table, frame=table.frame[measured])
-    times = _spread(in_order(rows, _TIME, stamps[measured]))
+    times, notes = in_order(rows, _TIME, stamps[measured])
+    if notes:
+        # The rows of events lie between those of samples, and follow their mended times.
+        above = np.maximum(np.cumsum(measured) - 1, 0)
+        stamps, whole_seconds = times[above], not (stamps % 1).any()
+        times = np.floor(times) if whole_seconds else times
+    times = _spread(times)
     rate = muse_rate(times)
     if rate < _LEAST_RATE:
         found = f"{rate:.3g} rows a second" if raw else "no RAW columns"
@@ -82,7 +88,16 @@ def read_mind_monitor(path: Path) -> Recording:
     for prefixes, stream in _REPEATED.items():
         if columns := [name for name in table.spelling if name.startswith(prefixes)]:
             signals.append(_changes(stream, rows, columns, times))
-    return Recording([*signals, *_elements(table, stamps.clip(times[0], times[-1]))])
+    elements = _elements(table, _beside_samples(stamps, measured, times))
+    return Recording([*signals, *elements], notes=notes)
+
+
+def _beside_samples(stamps: Array, measured: Array, times: Array) -> Array:
+    """An event's stamp, unless that is far from the samples in the rows around it."""
+    count = np.cumsum(measured)
+    above, below = times[np.maximum(count - 1, 0)], times[np.minimum(count, len(times) - 1)]
+    near = (above - 2 < stamps) & (stamps < below + 2)
+    return np.where(near, stamps, above).clip(times[0], times[-1])
 
 
 def _spread(times: Array) -> Array:

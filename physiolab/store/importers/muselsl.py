@@ -7,7 +7,9 @@ import numpy as np
 from physiolab.errors import PhysiolabError
 from physiolab.signals import Kind, Signal, Stream
 from physiolab.signals.units import MICROVOLTS
-from physiolab.store.importers.recording import Recording, marker_signal
+from physiolab.store.importers.lost_packets import without_overshoot
+from physiolab.store.importers.markers import column_markers
+from physiolab.store.importers.recording import Recording
 from physiolab.store.importers.stamps import in_order, muse_rate
 from physiolab.store.tables import read_table
 
@@ -21,19 +23,27 @@ def is_muselsl(names: list[str]) -> bool:
 
 def read_muselsl(path: Path) -> Recording:
     expected = "the columns of a muselsl EEG recording (timestamps, TP9, AF7, AF8, TP10)"
-    table = read_table(path, is_muselsl, expected)
+    # It saves every few seconds, and adds the markers' column only once there is a marker.
+    table = read_table(path, is_muselsl, expected, appended="Marker0")
     stamps = table.numbers(_TIME)
-    times = in_order(table, _TIME, stamps / 1000 if stamps[0] > 1e11 else stamps)
+    in_milliseconds = np.median(stamps[:25]) > 1e11
+    times, notes = in_order(table, _TIME, stamps / 1000 if in_milliseconds else stamps)
     steps = np.diff(times[:10_000])
+    if len(steps) > 12 and 3.5 < np.median(steps) < 5:
+        raise PhysiolabError(
+            f"{path.name} has timestamps about 4 apart, which look like milliseconds. Divide "
+            "them by 1000."
+        )
     if not steps.any() or np.median(steps[steps > 0]) > 0.1:
         raise PhysiolabError(
             f"{path.name} has too few different timestamps to be raw EEG. If a spreadsheet "
             "rounded them, import the original file."
         )
+    times, corrections = without_overshoot(times)
     channels = tuple(c for c in _CHANNELS if c.casefold() in table.spelling)
     stream = Stream("Muse", Kind.EEG, channels, MICROVOLTS, muse_rate(times), "double64")
     eeg = Signal(stream, times, table.matrix([channel.casefold() for channel in channels]))
     markers = [
-        marker_signal(table, name, times) for name in table.spelling if name.startswith("marker")
+        column_markers(table, name, times) for name in table.spelling if name.startswith("marker")
     ]
-    return Recording([eeg, *markers])
+    return Recording([eeg, *filter(len, markers)], notes=[*notes, *corrections])

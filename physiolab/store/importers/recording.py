@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
-import numpy as np
-
-from physiolab.signals import Array, Kind, Signal, Stream
+from physiolab.signals import Signal
 from physiolab.store.events import Ending
-from physiolab.store.tables import Table
 
 
 @dataclass(frozen=True)
@@ -34,12 +32,11 @@ class Recording:
     """The one that suits its signals."""
     about: Mapping[str, Any] = field(default_factory=dict)
     """What an export of physiolab's own says of its session."""
-
-
-def marker_signal(table: Table, column: str, times: Array) -> Signal:
-    """The cells that are neither empty nor 0."""
-    cells = table.frame[column]
-    marked = np.flatnonzero(cells.notna().to_numpy() & (cells != 0).to_numpy())
-    texts = cells.iloc[marked].astype(str).str.strip().str.removesuffix(".0").to_numpy(object)
-    stream, kept = Stream(column.title(), Kind.MARKERS, ("marker",), format="string"), texts != "0"
-    return Signal(stream, times[marked[kept]], texts[kept, None])
+    notes: Sequence[str] = ()
+    """What the user should know of how it was read."""
+    started: datetime | None = None
+    """Where the header has a date that the times lack."""
+    hour_in_doubt: bool = False
+    """It began at a local time that a change of the clocks repeated or skipped."""
+    left_out: Sequence[str] = ()
+    """The names of the streams that the user did not want."""

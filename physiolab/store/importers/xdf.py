@@ -1,21 +1,20 @@
 """XDF files: physiolab's own, and through pyxdf those of LabRecorder and others."""
 
-import io
 import json
-import logging
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from pydantic import ValidationError
 
 from physiolab.errors import PhysiolabError
 from physiolab.signals import Signal
-from physiolab.signals.naming import kind_named, lsl_stream
 from physiolab.store.events import Offset, Onset
+from physiolab.store.importers.clocks import Clocked, on_one_clock
+from physiolab.store.importers.foreign_xdf import read_foreign
 from physiolab.store.importers.recording import Recording, Stretch
-from physiolab.store.xdf import read_xdf
+from physiolab.store.importers.stamps import YEAR
+from physiolab.store.xdf import read_as_stamped
 
 _MOST_BYTES = 8_000_000_000
 _HEAD_BYTES = 65_536
@@ -26,58 +25,33 @@ def is_xdf(path: Path) -> bool:
         return file.read(4) == b"XDF:"
 
 
-def read_any_xdf(path: Path) -> Recording:
+def read_any_xdf(path: Path, unwanted: Collection[str] = ()) -> Recording:
+    """`unwanted` names streams in lower case. Their clocks then stand in nobody's way."""
     if path.stat().st_size > _MOST_BYTES:
         raise PhysiolabError(f"{path.name} is larger than 8 GB. Split it into shorter files.")
     with path.open("rb") as file:
         ours = b"<physiolab>" in file.read(_HEAD_BYTES)
-    signals = [signal for signal in (read_xdf if ours else _foreign)(path) if len(signal)]
+    if ours:
+        streams, started = [Clocked(s, s.times) for s in read_as_stamped(path) if len(s)], None
+    else:
+        streams, started = read_foreign(path)
+    names = [stream.signal.stream.name for stream in streams]
+    wanted = [s for s in streams if s.signal.stream.name.casefold() not in unwanted]
+    # A session of ours may be resumed days later, with other devices.
+    signals, notes = on_one_clock(path, wanted, YEAR) if ours else on_one_clock(path, wanted)
     events = [signal for signal in signals if signal.stream.name == "physiolab"]
     records = list(_records(events[0])) if events else []
     about = next((record for record in records if record.get("event") == "session"), {})
     others = [signal for signal in signals if not (records and signal is events[0])]
-    return Recording(others, about.get("participant"), list(_stretches(records)), about=about)
-
-
-def _foreign(path: Path) -> Iterator[Signal]:
-    import pyxdf
-
-    # It logs each empty stream, and what it cannot read is raised below.
-    logging.getLogger("pyxdf").setLevel(logging.CRITICAL)
-    try:
-        # Fitting a line through the stamps would hide short dropouts.
-        streams = pyxdf.load_xdf(_whole_chunks(path), dejitter_timestamps=False)[0]
-        yield from map(_signal, streams)
-    except Exception as error:
-        raise PhysiolabError(f"{path.name} is a damaged XDF file ({error}).") from None
-
-
-def _whole_chunks(path: Path) -> io.BytesIO:
-    """pyxdf gives a wrong last sample, or nothing, for a file that was cut inside a chunk."""
-    data, end = path.read_bytes(), 4
-    while end < len(data) and (width := data[end]) in (1, 4, 8):
-        following = end + 1 + width + int.from_bytes(data[end + 1 : end + 1 + width], "little")
-        if following > len(data):
-            return io.BytesIO(data[:end])
-        end = following
-    return io.BytesIO(data)
-
-
-def _signal(found: dict[str, Any]) -> Signal:
-    def inside(element: Any, tag: str) -> list[Any]:
-        return (element.get(tag) if isinstance(element, dict) else None) or [None]
-
-    def text(element: Any, tag: str) -> str:
-        return (inside(element, tag)[0] or "").strip()
-
-    info, value_format = found["info"], text(found["info"], "channel_format")
-    listed = inside(inside(inside(info, "desc")[0], "channels")[0], "channel")
-    count = int(text(info, "channel_count"))
-    channels = [(text(c, "label"), text(c, "unit")) for c in (listed + [None] * count)[:count]]
-    kind, rate = kind_named(text(info, "type"), value_format), float(text(info, "nominal_srate"))
-    stream = lsl_stream(text(info, "name"), kind, channels, rate, value_format)
-    values = np.array(found["time_series"], object if value_format == "string" else None)
-    return Signal(stream, np.maximum.accumulate(found["time_stamps"]), values.reshape(-1, count))
+    return Recording(
+        others,
+        about.get("participant"),
+        list(_stretches(records)),
+        about=about,
+        notes=notes,
+        started=started,
+        left_out=[name for name in names if name.casefold() in unwanted],
+    )
 
 
 def _records(events: Signal) -> Iterator[dict[str, Any]]:

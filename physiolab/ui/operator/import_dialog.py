@@ -6,21 +6,27 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
 
 from physiolab.errors import PhysiolabError
+from physiolab.signals import Kind, units
 from physiolab.store.importers import TABLES, format_of
-from physiolab.store.importers.any_table import TIME_UNITS, UNITS, Layout
+from physiolab.store.importers.layout import TIME_UNITS, UNITS, Layout
 from physiolab.store.importing import Naming
 from physiolab.store.tables import first_header
 from physiolab.ui.operator.dialogs import Dialog, choose_files
 from physiolab.ui.operator.widgets import Part, button, combo, form, heading, holder, row, scrolling
 from physiolab.ui.text import label, literal
 
+
+def _title(kind: Kind) -> str:
+    return f"{kind.words[0].upper()}{kind.words[1:]}"
+
+
 _ROLES = [
     ("Leave out", ""),
     *((f"Time, {unit}", f"time:{unit}") for unit in TIME_UNITS),
     *(
-        (f"{kind.words[0].upper()}{kind.words[1:]}, {unit}".rstrip(", "), f"{kind}:{unit}")
-        for kind, units in UNITS.items()
-        for unit in units
+        (f"{_title(kind)}, {unit}".rstrip(", "), f"{kind}:{unit}")
+        for kind in UNITS
+        for unit in UNITS[kind]
     ),
 ]
 _MOST_COLUMNS = 300
@@ -48,7 +54,7 @@ class ImportDialog(Dialog):
     ) -> None:
         usual = "{participant}-{condition}-*"
         named = all(path.stem.count("-") == 2 and "--" not in path.stem for path in paths)
-        self.pattern = QLineEdit(usual * named, placeholderText=usual)
+        self.pattern = QLineEdit(usual if named else "", placeholderText=usual)
         self.participant, self.condition = QLineEdit(), QLineEdit()
         self.markers = QLineEdit(placeholderText="1=relaxed, 2=task")
         self.segments = QLineEdit(placeholderText="participant, start, end, condition")
@@ -56,6 +62,11 @@ class ImportDialog(Dialog):
         self.rate, self.calibration = QSpinBox(maximum=50_000, suffix=" Hz"), QSpinBox(maximum=1023)
         self.rate.setSpecialValueText("From the time column")
         self.calibration.setSpecialValueText("Only for GSR in counts")
+        self.units = {
+            kind: combo([("As the file says", ""), *((u, u) for u in known if u != units.COUNT)])
+            for kind, known in units.UNITS.items()
+        }
+        self.channels = QLineEdit(placeholderText="EXG1=gsr:kOhm, Aux=none")
         fields = form(
             ("File name &pattern", self.pattern),
             ("P&articipant", self.participant),
@@ -77,7 +88,11 @@ class ImportDialog(Dialog):
                 holder(form(*rows, ("Rate", self.rate), ("Calibration", self.calibration)))
             )
             parts += [heading("Which column is what?"), area]
-        title = f"Import {len(paths)} file{'s' * (len(paths) > 1)}"
+        else:
+            rows = [(f"{_title(kind)} unit", box) for kind, box in self.units.items()]
+            corrections = form(*rows, ("Single c&hannels", self.channels))
+            parts += [heading("If the file has a unit or a channel wrong"), corrections]
+        title = "Import 1 file" if len(paths) == 1 else f"Import {len(paths)} files"
         super().__init__(parent, title, "Import", lambda: start(self._naming()), *parts)
 
     def _naming(self) -> Naming:
@@ -88,7 +103,13 @@ class ImportDialog(Dialog):
         columns = [
             f"{name}={box.currentData()}" for name, box in self.roles.items() if box.currentData()
         ]
-        layout = Layout(columns, self.rate.value() or None, self.calibration.value() or None)
+        columns += [role for role in self.channels.text().split(",") if role.strip()]
+        stated = [
+            f"{kind}={box.currentData()}" for kind, box in self.units.items() if box.currentData()
+        ]
+        layout = Layout(
+            columns, self.rate.value() or None, self.calibration.value() or None, stated
+        )
         markers = [pair for pair in self.markers.text().split(",") if pair.strip()]
         return Naming(
             person,
@@ -96,7 +117,7 @@ class ImportDialog(Dialog):
             pattern,
             Path(segments) if segments else None,
             markers,
-            layout if columns else None,
+            layout,
         )
 
     def _ask_segments(self) -> None:

@@ -68,6 +68,7 @@ class Transfers(QObject):
             return [
                 f"Imported {imported} of {len(results)} files.",
                 *(r.problem for r in results if r.problem),
+                *(note for r in results for note in r.notes),
             ]
 
         self._report("Import", work)
