@@ -203,7 +203,7 @@ class ParticipantWindow(QWidget):
             else runner.deadline - runner.clock()
         )
         settled = real_clock() - max(self._previewed_at, self._appeared_at - 0.2) > _PREVIEW_SECONDS
-        if settled and left > 0.2:
+        if settled and left > 0.2 * speed_of(runner.clock):
             self._idle_work()
         self._timer.start(max(0, int(min(left, 0.005) * 1000)))
 
