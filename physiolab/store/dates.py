@@ -83,9 +83,14 @@ def possible_seconds(table: Table, column: str) -> tuple[Array, Array]:
     seconds = shown[numbers] + fractions.to_numpy()
     if readings[0].tz:
         return seconds, seconds
-    table.require(column, seconds > 86_400, "which is before any recording. Correct its date")
     quarters, places = np.unique(shown // _QUARTER_HOUR * _QUARTER_HOUR, return_inverse=True)
-    unix = np.array([local_seconds(_EPOCH + timedelta(seconds=start)) for start in quarters])
+    try:
+        unix = np.array([local_seconds(_EPOCH + timedelta(seconds=start)) for start in quarters])
+    except ValueError, OSError, OverflowError:
+        raise PhysiolabError(
+            f"{table.path.name}: {table.spelling[column]} has a year that this computer's clock "
+            "cannot count. Correct the dates."
+        ) from None
     earlier, later = seconds + (unix.T - quarters)[:, places[numbers]]
     table.require(
         column,

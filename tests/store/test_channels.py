@@ -205,5 +205,7 @@ def test_a_state_ends_where_its_run_does(study, tmp_path):
 def test_a_button_pressed_twice_is_two_markers(tmp_path):
     presses = lsl_markers([5001, 5001.3, 5009], [["press"]] * 3, rate=1000)
     assert len(read(write_xdf(tmp_path / "a.xdf", lsl_eeg(), presses)).signals[1]) == 3
+    presses = lsl_markers([5001, 5002.2, 5003.1, 5004.3], [["press"]] * 4, rate=1)
+    assert len(read(write_xdf(tmp_path / "a.xdf", lsl_eeg(), presses)).signals[1]) == 4
     path = write_table(tmp_path / "a.csv", x=SKIN[:6], button=[0, 1, 1, 0, 1, 0])
     assert read(path, "button=markers", rate=10).signals[0].times.tolist() == [0.1, 0.4]

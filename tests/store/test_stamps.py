@@ -102,6 +102,21 @@ def test_markers_that_step_back_with_the_signal_move_with_it(study, tmp_path):
     assert segments(result) == [("rest", 20, 30.1), ("load", 30.1, 40.1)]
 
 
+@pytest.mark.parametrize("by", [-20, 200_000])
+def test_a_run_of_stamps_that_strays_and_comes_back_is_no_step(by):
+    stamps = TIMES.copy()
+    stamps[1200:1300] += by
+    mended = mend(stamps)
+    assert mended.times == pytest.approx(TIMES, abs=1e-6)
+    assert (len(mended.wild), mended.steps) == (100, [])
+
+
+@pytest.mark.parametrize("form", ["foreign", "muselsl", "table"])
+def test_stamps_that_run_backwards_are_refused(tmp_path, form):
+    with pytest.raises(PhysiolabError, match=r"run backwards|earlier than the rows above"):
+        read(*written_as(form, tmp_path, TIMES[::-1]))
+
+
 def test_a_marker_with_a_wild_stamp_is_refused(tmp_path):
     path = write_xdf(tmp_path / "a.xdf", lsl_eeg(), lsl_markers(stamps=[5000, 205_020]))
     with pytest.raises(PhysiolabError, match="'load' in Cues is stamped 205020"):

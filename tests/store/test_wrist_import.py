@@ -127,3 +127,14 @@ def test_an_e4_export_may_lack_beats_but_not_its_start(tmp_path):
     ):
         with pytest.raises(PhysiolabError, match=r"EDA\.csv in e4\.zip is not as the E4 writes it"):
             read_recording(export(EDA=damaged))
+
+
+def test_a_bad_e4_line_is_named_and_a_stray_tag_makes_no_segment_of_years(tmp_path):
+    (tmp_path / "EDA.csv").write_text("1600000000\n4\n1.5\n1.6\n")
+    (tmp_path / "tags.csv").write_text("1600000000.1\n1700000000\n")
+    recording = read_recording(tmp_path)[1]
+    assert (len(recording.signals[1]), len(recording.notes)) == (1, 1)
+    for row in ("1,150,000,3", '1,"2,3'):
+        (tmp_path / "ACC.csv").write_text(f"{','.join(['1600000000'] * 3)}\n32,32,32\n{row}\n")
+        with pytest.raises(PhysiolabError, match=r"ACC\.csv in .*, line 3,"):
+            read_recording(tmp_path)

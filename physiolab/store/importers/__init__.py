@@ -62,6 +62,13 @@ def read_recording(path: Path, layout: Layout | None = None) -> tuple[str, Recor
     by_start = sorted(filter(len, recording.signals), key=lambda signal: signal.times[0])
     if by_start and by_start[-1].times[0] - by_start[0].times[0] > YEAR:
         raise different_clocks(path, by_start[-1], by_start[0])
+    for signal in by_start:
+        if signal.times[-1] - signal.times[0] > YEAR:
+            raise PhysiolabError(
+                f"{path.name}: the stamps of {signal.stream.name} span more than a year, from "
+                f"{signal.times[0]:.0f} to {signal.times[-1]:.0f} s. Correct them, or leave it out "
+                f'with --column "{signal.stream.name}=none".'
+            )
     return name, settle(path, recording, layout)
 
 

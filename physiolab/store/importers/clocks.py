@@ -56,7 +56,7 @@ def on_one_clock(
     notes: list[str] = []
     steps: list[Step] = []
     signals = [_in_seconds(path, stream, notes) for stream in streams]
-    signals = [_mended(s, notes, steps) if _keeps_coming(s) else s for s in signals]
+    signals = [_mended(path, s, notes, steps) if _keeps_coming(s) else s for s in signals]
     signals = [s if _keeps_coming(s) else _sorted(path, s, notes, steps) for s in signals]
     if not signals:
         return [], []
@@ -109,11 +109,15 @@ def _keeps_coming(signal: Signal) -> bool:
 
 def _is_sampled(markers: Signal) -> bool:
     """Whether it repeats its value in every sample. Some state a rate that they do not keep."""
-    steps = np.diff(markers.times)
-    if len(steps) < 2 or not (typical := float(np.quantile(steps, 0.5))) >= 0:
+    steps, rate = np.diff(markers.times), markers.stream.rate
+    if len(steps) < 2:
         return False
-    if markers.stream.rate:
-        return typical * markers.stream.rate < 1.5
+    if rate >= 10:
+        # Fast streams are stamped in bunches, so only their mean pace tells.
+        running = steps[np.abs(steps) < 0.5]
+        return len(running) > 0.9 * len(steps) and bool(abs(running.mean() * rate - 1) < 0.1)
+    if rate:
+        return bool(np.quantile(np.abs(steps * rate - 1), 0.8) < 0.05)
     # Nobody presses a button twenty times a second.
     return len(steps) > 100 and float(np.quantile(steps, 0.9)) < 0.05
 
@@ -146,8 +150,13 @@ def _is_in_milliseconds(signal: Signal, stamps: Array) -> bool:
     return 0.8 < rate / signal.stream.rate < 1.25
 
 
-def _mended(signal: Signal, notes: list[str], steps: list[Step]) -> Signal:
+def _mended(path: Path, signal: Signal, notes: list[str], steps: list[Step]) -> Signal:
     stream, mended = signal.stream, mend(signal.times)
+    if mended.backwards_from:
+        raise PhysiolabError(
+            f"{path.name}: the stamps of {stream.name} run backwards at sample "
+            f'{mended.backwards_from + 1}. Leave it out with --column "{stream.name}=none".'
+        )
     notes += mended.notes(stream.name, "sample", range(1, len(signal) + 1))
     steps += mended.steps
     times = mended.times

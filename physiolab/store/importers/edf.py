@@ -74,6 +74,8 @@ class _File:
         with path.open("rb") as file:
             fixed = file.read(256)
             channels = file.read(256 * max(0, int(fixed[252:])))
+        if not float(fixed[244:252]):
+            raise PhysiolabError(f"{path.name} holds annotations, but no samples.")
         self._head = fixed + re.sub(rb"[EB]DF Annotations", _ANNOTATIONS.encode(), channels)
         self.header = self._parse(b"")
         samples = sum(channel.samples_per_data_record for channel in self.header.signals)

@@ -27,7 +27,13 @@ _STREAMS = {
 }
 _NAME = re.compile(rf"({'|'.join(_STREAMS)})(?:[ _-].*)?\.csv", re.IGNORECASE)
 _COUNTS_A_G = 64
+_STRAY_SECONDS = 3600
 _NUMBER_LINE = re.compile(r'^[ \t,;|"]*[-+.]?(?:(\d[.,]?\d{9})|\d)', re.MULTILINE)
+
+
+class _BadLineError(ValueError):
+    def __init__(self, number: int) -> None:
+        self.number = number
 
 
 def _part(name: str) -> str | None:
@@ -57,13 +63,22 @@ def read_empatica(path: Path) -> Recording:
             )
         try:
             signals[part] = _signal(part, _numbers(content, one_column=part not in ("acc", "ibi")))
-        except ValueError, IndexError:
+        except (ValueError, IndexError) as error:
+            line = f", line {error.number}," if isinstance(error, _BadLineError) else ""
             raise PhysiolabError(
-                f"{name} in {path.name} is not as the E4 writes it: a line with the start in Unix "
-                "seconds, one with the rate, and then plain numbers. Import the original export."
+                f"{name} in {path.name}{line} is not as the E4 writes it: a line with the start "
+                "in Unix seconds, one with the rate, and then plain numbers. Import the original "
+                "export."
             ) from None
+    notes = []
+    measured = [s.times for part, s in signals.items() if part != "tags" and len(s)]
+    if (tags := signals.get("tags")) and measured:
+        first, last = min(times[0] for times in measured), max(times[-1] for times in measured)
+        signals["tags"] = tags.between(first - _STRAY_SECONDS, last + _STRAY_SECONDS)
+        if strays := len(tags) - len(signals["tags"]):
+            notes.append(f"{strays} of the tags lie hours outside the recording, and are left out.")
     found = [signals[part] for part in _STREAMS if part in signals]
-    return Recording([signal for signal in found if len(signal)], recipe="cognitive-load")
+    return Recording(list(filter(len, found)), recipe="cognitive-load", notes=notes)
 
 
 def _contents(path: Path) -> Iterator[tuple[str, bytes]]:
@@ -96,6 +111,7 @@ def _numbers(content: bytes, one_column: bool) -> Array:
     # In a single column, a comma between digits separates nothing.
     usual = ";" if one_column and "," in rows and re.search(r"(?m)^ *-?\d+,\d", rows) else ","
     separator = next((mark for mark in SEPARATORS if mark != "," and mark in rows), usual)
+    _check_lines(rows, separator, text.count("\n", 0, first.start()) + 1)
     table = pd.read_csv(
         io.StringIO(rows),
         header=None,
@@ -108,6 +124,17 @@ def _numbers(content: bytes, one_column: bool) -> Array:
         dtype=float,
     )
     return table.dropna(how="all").dropna(how="all", axis=1).to_numpy()
+
+
+def _check_lines(rows: str, separator: str, first: int) -> None:
+    """None may leave a quote open, or have more cells than the first."""
+    if '"' not in rows and separator not in rows:
+        return
+    lines = re.sub(r'"[^"\n]*"', "0", rows).split("\n")
+    most = lines[0].count(separator)
+    for number, line in enumerate(lines, first):
+        if '"' in line or line.count(separator) > most:
+            raise _BadLineError(number)
 
 
 def _signal(part: str, rows: Array) -> Signal:

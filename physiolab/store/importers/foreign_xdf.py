@@ -76,7 +76,7 @@ def read_foreign(path: Path) -> tuple[list[Clocked], datetime | None]:
 
     # It logs each empty stream, and what it cannot read is raised below.
     logging.getLogger("pyxdf").setLevel(logging.CRITICAL)
-    with path.open("rb") as file:
+    with path.open("rb") as file, np.errstate(invalid="ignore"):
         size, chunks_before = _survey(file, path.stat().st_size)
         try:
             # Fitting a line through the stamps would hide short dropouts.

@@ -4,6 +4,8 @@ A run of one value is one marker. Short runs are pulses, between which 0 means n
 are states, each of which ends where its run does.
 """
 
+import unicodedata
+
 import numpy as np
 
 from physiolab.signals import Array, Kind, Signal, Stream
@@ -11,7 +13,7 @@ from physiolab.store.tables import Table
 
 STATE = ("state",)
 """The channels of a stream whose every marker ends the state before it."""
-_SHORTEST_STATE = 1.0
+_SHORTEST_STATE, _FEWEST_STATE_SAMPLES = 1.0, 3
 _MOST_TRIGGERS_A_SECOND = 50
 
 
@@ -44,12 +46,14 @@ def sampled_markers(name: str, times: Array, values: Array) -> Signal:
         differs = values[1:] != values[:-1]
     starts = np.flatnonzero(np.append(True, differs.any(axis=1)))
     texts = np.array([row_text(row) for row in values[starts]], object)
-    folded = np.array([text.casefold() for text in texts], object)
+    folded = np.array([unicodedata.normalize("NFKC", text).casefold() for text in texts], object)
     new = np.append(True, folded[1:] != folded[:-1])
     starts, texts = starts[new], texts[new]
     named = (texts != "") & (texts != "0")
     lasts = np.append(starts[1:], len(times)) - 1
-    if named.any() and np.median((times[lasts] - times[starts])[named]) >= _SHORTEST_STATE:
+    lasting = times[lasts] - times[starts] >= _SHORTEST_STATE
+    lasting &= lasts - starts + 1 >= _FEWEST_STATE_SAMPLES
+    if named.any() and lasting[named].mean() >= 0.5:
         stream = Stream(name, Kind.MARKERS, STATE, format="string")
         kept = slice(1 if texts[0] == "" else 0, None)
         return Signal(stream, times[starts[kept]], texts[kept, None])

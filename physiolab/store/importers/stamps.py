@@ -5,6 +5,7 @@ a change of the clock, after which all stamps stay behind. It splits the stream 
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -38,6 +39,8 @@ class Mended:
     wild: Array
     """The rows whose stamps were replaced."""
     steps: list[Step]
+    backwards_from: int | None = None
+    """The row from which the stamps keep running backwards, which nothing can mend."""
 
     def notes(self, name: str, place: str, numbers: Array | range) -> list[str]:
         """`place` is the word for a row, and `numbers` what the user calls each."""
@@ -67,10 +70,16 @@ def is_unix(seconds: float) -> bool:
 def mend(stamps: Array) -> Mended:
     """For a stream whose samples keep coming. Markers have no neighbours to be judged by."""
     changes = np.diff(stamps)
-    if not len(changes) or ((least := changes.min()) >= -_JITTER and changes.max() <= _JITTER):
-        ordered = stamps if not len(changes) or least >= 0 else np.maximum.accumulate(stamps)
-        return Mended(ordered, np.empty(0, int), [])
+    least, most = changes.min(initial=0), changes.max(initial=0)
+    if least >= -_JITTER and most <= _JITTER:
+        return (
+            _ordered(stamps, np.empty(0, int), [])
+            if least
+            else Mended(stamps, np.empty(0, int), [])
+        )
     times, wild = without_wild(stamps)
+    times, strayed = _without_excursions(times)
+    wild = np.union1d(wild, strayed)
     changes = np.diff(times)
     period, _ = _pace(changes)
     steps = []
@@ -84,7 +93,26 @@ def mend(stamps: Array) -> Mended:
         shifts = np.zeros(len(times))
         shifts[[step.row for step in steps]] = [step.shift for step in steps]
         times = times + np.cumsum(shifts)
-    return Mended(np.maximum.accumulate(times), wild, steps)
+    return _ordered(times, wild, steps)
+
+
+def _ordered(stamps: Array, wild: Array, steps: list[Step]) -> Mended:
+    times = np.maximum.accumulate(stamps)
+    behind = np.flatnonzero(times - stamps >= _LONGEST_JITTER)
+    return Mended(times, wild, steps, int(behind[0]) if len(behind) else None)
+
+
+def _without_excursions(stamps: Array) -> tuple[Array, Array]:
+    """Undoes each jump that the next one takes back, and gives the rows between them."""
+    changes = np.diff(stamps)
+    period, longest = _pace(changes)
+    jumps = np.flatnonzero(np.abs(changes) > max(longest, _LONGEST_JITTER))
+    times, strayed = stamps.copy(), np.zeros(len(stamps), bool)
+    for away, back in pairwise(jumps):
+        if not strayed[away] and abs(changes[away] + changes[back] - 2 * period) < _JITTER:
+            times[away + 1 : back + 1] -= changes[away] - period
+            strayed[away + 1 : back + 1] = True
+    return times, np.flatnonzero(strayed)
 
 
 def _pace(changes: Array) -> tuple[float, float]:
@@ -140,16 +168,21 @@ def in_order(table: Table, column: str, stamps: Array) -> tuple[Array, list[str]
     """A table's times, and notes on what was mended."""
     table.require(column, np.isfinite(stamps), "but every row needs a time")
     mended = mend(stamps)
-    for step in mended.steps:
-        # Rows that were sorted by something else, or files pasted together in the wrong order.
-        all_earlier = stamps[step.row :].max() < stamps[0]
-        if len(mended.steps) > _MOST_STEPS or not step.lasting or all_earlier:
-            table.require(
-                column,
-                np.arange(len(stamps)) != step.row,
-                f"which is {'earlier' if step.seconds < 0 else 'years later'} than the rows "
-                "above. Sort the rows by time, or split the file there",
-            )
+    # Rows that were sorted by something else, or files pasted together in the wrong order.
+    disorder = [
+        step.row
+        for step in mended.steps[: _MOST_STEPS + 1]
+        if len(mended.steps) > _MOST_STEPS
+        or not step.lasting
+        or stamps[step.row :].max() < stamps[0]
+    ]
+    if row := (disorder[0] if disorder else mended.backwards_from):
+        table.require(
+            column,
+            np.arange(len(stamps)) != row,
+            f"which is {'years later' if stamps[row] > stamps[row - 1] + YEAR else 'earlier'} than "
+            "the rows above. Sort the rows by time, or split the file there",
+        )
     if not len(mended.wild) and not mended.steps:
         return mended.times, []
     return mended.times, mended.notes(table.spelling[column], "line", table.frame.index.to_numpy())
