@@ -57,7 +57,7 @@ _BODY = {
     Kind.HEART: (20.0, 70.0, 260.0),
     Kind.TEMPERATURE: (1.0, 32.0, 55.0),
 }
-_STRETCHES, _STRETCH_SAMPLES = 24, 256
+_STRETCHES, _STRETCH_SAMPLES = 12, 256
 
 # What the last count below 512 means on a board calibrated to 512: 20.46 megohms.
 _LEAST_GROVE_MICROSIEMENS = 100 / 2046
@@ -183,9 +183,9 @@ def _sizes(signal: Signal) -> Array:
     # Over short stretches, so that neither an offset nor its drift counts.
     length = min(len(signal), _STRETCH_SAMPLES)
     starts = np.linspace(0, len(signal) - length, _STRETCHES).astype(int)
-    stretches = signal.values[starts[:, None] + np.arange(length)].astype(float)
+    stretches = np.array([signal.values[start : start + length].T for start in starts], float)
     with np.errstate(invalid="ignore", over="ignore"):
-        spreads = (stretches - stretches[:, :1]).std(axis=1)
+        spreads = (stretches - stretches[..., :1]).std(axis=2)
     # Padding and lost contact are flat, so a channel is judged by its livelier stretches.
     sizes = np.sort(np.where(np.isfinite(spreads), spreads, 0), axis=0)[_STRETCHES * 2 // 3]
     return sizes[sizes > 0]

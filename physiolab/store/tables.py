@@ -230,5 +230,5 @@ def _read_rows(
 
 
 def _has_line_breaks(frame: pd.DataFrame) -> bool:
-    words = frame.select_dtypes(exclude=["number", "bool"])
-    return any(cells.astype("string").str.contains("[\r\n]").any() for _, cells in words.items())
+    words = [name for name, dtype in frame.dtypes.items() if dtype.kind == "O"]
+    return any(frame[name].astype("string").str.contains("[\r\n]").any() for name in words)

@@ -5,6 +5,7 @@ are states, each of which ends where its run does.
 """
 
 import unicodedata
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -22,7 +23,7 @@ def marker_text(value: object) -> str:
     return "" if text == "nan" else text
 
 
-def row_text(cells: Array) -> str:
+def row_text(cells: Iterable[object]) -> str:
     """The first cell that says something, of a marker with several channels."""
     texts = [text for text in map(marker_text, cells) if text]
     return next((text for text in texts if text != "0"), "0" if texts else "")
@@ -45,7 +46,9 @@ def sampled_markers(name: str, times: Array, values: Array) -> Signal:
     else:
         differs = values[1:] != values[:-1]
     starts = np.flatnonzero(np.append(True, differs.any(axis=1)))
-    texts = np.array([row_text(row) for row in values[starts]], object)
+    rows = list(map(tuple, values[starts].tolist()))
+    text_of = {row: row_text(row) for row in set(rows)}
+    texts = np.array([text_of[row] for row in rows], object)
     folded = np.array([unicodedata.normalize("NFKC", text).casefold() for text in texts], object)
     new = np.append(True, folded[1:] != folded[:-1])
     starts, texts = starts[new], texts[new]
