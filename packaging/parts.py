@@ -20,7 +20,7 @@ UNUSED_MODULES = """
 tkinter readline curses pytest _pytest hypothesis mypy pydantic.mypy pydantic.v1 setuptools
 distributed dask mne matplotlib PIL sqlalchemy alembic jinja2 fsspec yaml rich pygments
 psutil requests tornado optuna.visualization PySide6.QtNetwork PySide6.QtTest pydoc_data
-sklearn.cluster sklearn.datasets sklearn.ensemble sklearn.manifold sklearn.neighbors sklearn.tree
+sklearn.cluster sklearn.datasets sklearn.ensemble sklearn.manifold sklearn.neighbors
 scipy.cluster scipy.io scipy.signal charset_normalizer
 """.split()  # noqa: SIM905
 # Those that play local files into memory, with sound. None that reaches a network is among them.

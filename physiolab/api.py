@@ -10,10 +10,12 @@ import pandas as pd
 from physiolab import training
 from physiolab.analysis import model as models
 from physiolab.analysis.assembly import build_dataset
+from physiolab.analysis.codebook import codebook
 from physiolab.analysis.exhibits.exhibit import Exhibit
 from physiolab.analysis.feature_table import feature_rows
 from physiolab.analysis.model import Model
-from physiolab.analysis.recipe import Recipe, load_recipe
+from physiolab.analysis.recipe import Recipe
+from physiolab.analysis.study_defaults import recipe_for
 from physiolab.live.tables import prediction_rows
 from physiolab.store.study import Study
 from physiolab.training import Trained
@@ -31,8 +33,12 @@ def features(
     study: Study, recipe: Location | None = None, settings: Settings = None
 ) -> pd.DataFrame:
     """A row for each window, as `physiolab features` writes them. `settings` are those of --set."""
-    header, *rows = feature_rows(build_dataset(study, _recipe(study, recipe, settings)))
-    return pd.DataFrame(rows, columns=header)
+    chosen = _recipe(study, recipe, settings)
+    dataset = build_dataset(study, chosen)
+    header, *rows = feature_rows(dataset)
+    frame = pd.DataFrame(rows, columns=header)
+    frame.attrs["codebook"] = codebook(chosen, dataset.names)
+    return frame
 
 
 def train(
@@ -63,5 +69,4 @@ def predict(model: Model, study: Study, participant: str) -> pd.DataFrame:
 
 
 def _recipe(study: Study, name: Location | None, settings: Settings) -> Recipe:
-    chosen = training.default_recipe(study.sessions()) if name is None else str(name)
-    return load_recipe(chosen, settings or {})
+    return recipe_for(study.sessions(), None if name is None else str(name), settings or {})

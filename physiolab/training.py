@@ -3,10 +3,8 @@
 import hashlib
 import os
 import shlex
-from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -16,14 +14,21 @@ from physiolab import __version__
 from physiolab.analysis.assembly import build_dataset
 from physiolab.analysis.dataset import Dataset, Progress, no_progress
 from physiolab.analysis.recipe import Recipe
-from physiolab.analysis.report import REPORT_FILE, write_report
-from physiolab.analysis.results import RESULTS_FILE, Results
-from physiolab.errors import explain
+from physiolab.analysis.results import Results
+from physiolab.analysis.saved_models import MODEL_FILES, save_model
+from physiolab.errors import PhysiolabError, explain
 from physiolab.processes import Child, Link
-from physiolab.store.copies import note_copy
-from physiolab.store.files import make_folder, replace_whole, unused_path
-from physiolab.store.session import Session
-from physiolab.store.study import MODEL_FILE, Study
+from physiolab.store.copies import note_copy, place_in
+from physiolab.store.files import unused_path
+from physiolab.store.study import MODEL_FILE, Study, study_around
+
+# A window that only starts jobs need not load scikit-learn.
+lazy from physiolab.analysis.cluster import on_cluster
+lazy from physiolab.analysis.conclusion import conclude, prepare
+lazy from physiolab.analysis.feature_table import read_features
+lazy from physiolab.analysis.model import Model
+lazy from physiolab.analysis.variants import variants
+lazy from physiolab.analysis.work import Ledger, Work
 
 
 @dataclass(frozen=True)
@@ -45,50 +50,52 @@ class Trained:
     model: Path | None
 
 
-def default_recipe(sessions: Sequence[Session]) -> str:
-    """That of the protocol which the study's latest session followed."""
-    named = [session.header.recipe for session in sessions if session.header.recipe]
-    return named[-1] if named else "boredom"
-
-
 def train(request: Request, progress: Progress = no_progress) -> Trained:
-    # Late, so that a window that only starts jobs need not load scikit-learn.
-    from physiolab.analysis.cluster import on_cluster
-    from physiolab.analysis.conclusion import conclude, prepare
-    from physiolab.analysis.feature_table import read_features
-    from physiolab.analysis.model import Model, ModelCard
-    from physiolab.analysis.variants import variants
-    from physiolab.analysis.work import Ledger, Work
-
     source, recipe = request.source, request.recipe
     if isinstance(source, Study):
         rebuild = partial(build_dataset, source, progress=progress, for_training=True)
         tables = variants(recipe, rebuild(recipe), rebuild)
     else:
-        tables = variants(recipe, read_features(source), None)
+        tables = variants(recipe, read_features(source, recipe), None)
     prepare(recipe, progress)
     with on_cluster(request.cluster) if request.cluster else nullcontext():
         kept = _unfinished(request, [table.dataset for table in tables])
         ledger = Ledger(progress, kept, recipe.model_dump_json().encode())
-        results, predictor = conclude(tables, _named(source), Work(ledger, request.jobs))
-    folder = request.out
-    if folder is None and isinstance(source, Study):
-        folder = unused_path(source.models_folder, "-".join([recipe.name, *recipe.signals]))
-    if folder is not None:
-        card = ModelCard(
-            trained=datetime.now(UTC),
-            feature_names=tables[0].dataset.names,
-            trained_on=tuple(results.by_participant),
-            results=results,
-        )
-        _make_room(folder)
-        replace_whole(folder / RESULTS_FILE, results.model_dump_json(indent=2).encode())
-        write_report(folder / REPORT_FILE, results)
-        Model(card, predictor).save(folder / MODEL_FILE)
-        if isinstance(source, Study) and not folder.resolve().is_relative_to(source.path.resolve()):
-            note_copy(source, "model and report", folder)
+        model = conclude(tables, _named(source), Work(ledger, request.jobs))
+    try:
+        folder = _save(model, request)
+    except PhysiolabError:
+        # Someone has withdrawn, so there is nothing to resume.
+        ledger.close()
+        raise
     ledger.close()
-    return Trained(results, folder and folder / MODEL_FILE)
+    return Trained(model.card.results, folder and folder / MODEL_FILE)
+
+
+def _save(model: Model, request: Request) -> Path | None:
+    source, folder, recipe = request.source, request.out, request.recipe
+    if isinstance(source, Study):
+        study: Study | None = source
+    else:
+        study = study_around(source) or (study_around(folder) if folder else None)
+    with study.lock() if study else nullcontext():
+        if folder is None and isinstance(source, Study):
+            folder = unused_path(source.models_folder, "-".join([recipe.name, *recipe.signals]))
+        if folder is None:
+            return None
+        if study:
+            _list_model(study, model, folder)
+        save_model(model, folder)
+    return folder
+
+
+def _list_model(study: Study, model: Model, folder: Path) -> None:
+    """So that a withdrawal finds it. Raises if one has overtaken the training."""
+    study.refuse_withdrawn(model.card.trained_on)
+    # Inside the study, a model that names its people is found by them.
+    if place_in(study, folder).is_absolute() or not model.card.trained_on:
+        identities = [session.identity for session in study.sessions()]
+        note_copy(study, "model and report", folder, identities, MODEL_FILES)
 
 
 def _named(source: Study | Path) -> str:
@@ -117,28 +124,6 @@ def unfinished_recipe(study: Study) -> Recipe | None:
             return (
                 Recipe.model_validate_json(file.readline()) if latest.suffix == ".jsonl" else None
             )
-    except OSError, ValueError:
-        return None
-
-
-def _make_room(folder: Path) -> None:
-    """An earlier run in the same folder is moved aside, never overwritten."""
-    make_folder(folder)
-    if earlier := [
-        folder / name
-        for name in (MODEL_FILE, RESULTS_FILE, REPORT_FILE)
-        if (folder / name).exists()
-    ]:
-        aside = unused_path(folder, "earlier")
-        make_folder(aside)
-        for path in earlier:
-            path.rename(aside / path.name)
-
-
-def saved_results(model: Path) -> Results | None:
-    """The scores beside a model file, for showing without loading the model."""
-    try:
-        return Results.model_validate_json(model.with_name(RESULTS_FILE).read_bytes())
     except OSError, ValueError:
         return None
 

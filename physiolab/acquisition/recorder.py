@@ -11,7 +11,8 @@ import numpy as np
 from physiolab.acquisition.clock_map import ClockMap
 from physiolab.acquisition.connection import Connection, Opened
 from physiolab.acquisition.device import Device, Packet
-from physiolab.acquisition.outlets import Outlet
+from physiolab.acquisition.outlets import MarkerOutlet, StateOutlet
+from physiolab.acquisition.packet_counter import PacketCounter
 from physiolab.acquisition.pulse import PulseFollower
 from physiolab.acquisition.signal_file import SignalFile
 from physiolab.acquisition.spec import DeviceSpec
@@ -40,9 +41,21 @@ class _Feed:
     last_arrival: float
     foreign_clock: bool
     pulse: PulseFollower | None
+    counter: PacketCounter = field(default_factory=PacketCounter)
     clock_map: ClockMap = field(default_factory=ClockMap)
     lag: float = 0.0
     newest: float = -np.inf
+
+    def place(self, packet: Packet) -> list[Packet]:
+        """The packets whose time on our clock is now known."""
+        return self._on_map(self.counter.take(packet))
+
+    def settle(self, now: float) -> list[Packet]:
+        """Those that have waited long enough."""
+        return self._on_map(self.counter.settle(now)) + self.clock_map.settle(now)
+
+    def _on_map(self, packets: list[Packet]) -> list[Packet]:
+        return [placed for packet in packets for placed in self.clock_map.place(packet)]
 
 
 class Recorder:
@@ -53,8 +66,8 @@ class Recorder:
         self._file: SignalFile | None = None
         self._unsaved: deque[Packet] = deque()
         self._ended = np.inf
-        self.state_outlet: Outlet | None = None
-        self.outlet: Outlet | None = None
+        self.state_outlet: StateOutlet | None = None
+        self.outlet: MarkerOutlet | None = None
         self.saved: list[Saved] = []
         """For the owner to take."""
 
@@ -144,8 +157,8 @@ class Recorder:
         for item in self._connections[spec].take():
             if isinstance(item, Opened):
                 for feed in feeds.values():
-                    placed.append((feed, feed.clock_map.settle(np.inf)))
-                    feed.clock_map = ClockMap()
+                    placed.append((feed, feed.settle(np.inf)))
+                    feed.counter, feed.clock_map = PacketCounter(), ClockMap()
                 continue
             if item.stream not in feeds:
                 stream = self._unique(item.stream)
@@ -153,8 +166,8 @@ class Recorder:
             feed = feeds[item.stream]
             if len(item.stamps):
                 feed.last_arrival, feed.foreign_clock = item.arrival, item.offset is None
-                placed.append((feed, feed.clock_map.place(replace(item, stream=feed.stream))))
-        placed += [(feed, feed.clock_map.settle(deadline)) for feed in feeds.values()]
+                placed.append((feed, feed.place(replace(item, stream=feed.stream))))
+        placed += [(feed, feed.settle(deadline)) for feed in feeds.values()]
         packets = []
         for feed, ready in placed:
             for packet in ready:

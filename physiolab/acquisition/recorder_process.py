@@ -11,7 +11,7 @@ from pathlib import Path
 
 from physiolab.acquisition.device import Found, Surroundings
 from physiolab.acquisition.devices import DRIVERS, make_device
-from physiolab.acquisition.outlets import Outlet
+from physiolab.acquisition.outlets import MarkerOutlet, StateOutlet
 from physiolab.acquisition.recorder import Recorder
 from physiolab.acquisition.spec import DeviceSpec
 from physiolab.acquisition.status import DeviceStatus
@@ -55,7 +55,9 @@ class PublishState:
 @dataclass(frozen=True)
 class State:
     time: float
+    name: str
     probabilities: tuple[float, ...]
+    """None at all where there is no estimate."""
 
 
 @dataclass(frozen=True)
@@ -163,20 +165,20 @@ def _obey(message: object, recorder: Recorder, owner: Link, surroundings: Surrou
             ).start()
         case PublishMarkers(on):
             try:
-                recorder.outlet = (recorder.outlet or Outlet(surroundings)) if on else None
+                recorder.outlet = (recorder.outlet or MarkerOutlet(surroundings)) if on else None
             except (DeviceError, RuntimeError) as error:
                 owner.send(
                     SearchResult("lsl", [], f"Markers cannot be published. {explain(error)}")
                 )
         case PublishState(classes):
             try:
-                recorder.state_outlet = Outlet(surroundings, classes) if classes else None
+                recorder.state_outlet = StateOutlet(surroundings, classes) if classes else None
             except (DeviceError, RuntimeError) as error:
                 owner.send(
                     SearchResult("lsl", [], f"Estimates cannot be published. {explain(error)}")
                 )
-        case State(time, probabilities) if recorder.state_outlet:
-            recorder.state_outlet.publish(time, *probabilities)
+        case State(time, name, probabilities) if recorder.state_outlet:
+            recorder.state_outlet.publish(time, name, probabilities)
         case Begin(path, origin, time):
             recorder.begin(path, origin, time)
         case End(time):

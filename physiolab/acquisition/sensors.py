@@ -76,17 +76,17 @@ class Sensors:
 
     def publish_markers(self, on: bool) -> None:
         self._publish_markers = on
-        self._child.link.send(remote.PublishMarkers(on))
+        self._child.link.send(remote.PublishMarkers(on and self.surroundings.lab_network))
 
     def publish_states(self, classes: tuple[str, ...]) -> None:
         """Open the outlet for a model's estimates; or without classes, close it."""
         if classes != self._classes:
             self._classes = classes
-            self._child.link.send(remote.PublishState(classes))
+            self._send_classes()
 
-    def publish_state(self, time: float, probabilities: Iterable[float]) -> None:
+    def publish_state(self, time: float, name: str, probabilities: Iterable[float]) -> None:
         if self._classes:
-            self._child.link.send(remote.State(time, tuple(probabilities)))
+            self._child.link.send(remote.State(time, name, tuple(probabilities)))
 
     def end_recording(self) -> None:
         """For when the runner has died without saying so."""
@@ -168,4 +168,8 @@ class Sensors:
         for spec in specs:
             self.connect(spec)
         self.publish_markers(self._publish_markers)
-        self._child.link.send(remote.PublishState(self._classes))
+        self._send_classes()
+
+    def _send_classes(self) -> None:
+        allowed = self._classes if self.surroundings.lab_network else ()
+        self._child.link.send(remote.PublishState(allowed))

@@ -1,12 +1,13 @@
 """Making a probability mean what it says, by temperature scaling (Guo et al. 2017)."""
 
 import numpy as np
+from scipy.optimize import minimize_scalar
 
 from physiolab.analysis.classifiers.base import from_logs, shares
 from physiolab.signals import Array
 
 _LEAST = 1e-6
-_CHOICES = np.geomspace(0.01, 10, 61)
+_BLUNTEST, _SHARPEST = 0.01, 10.0
 
 
 def calibrated(probabilities: Array, sharpness: float) -> Array:
@@ -18,5 +19,9 @@ def fit_sharpness(held_out: Array, y: Array) -> float:
     """That of the least log loss. As in Platt's method, no label is taken as quite certain."""
     classes = held_out.shape[1]
     goals = (len(y) * np.eye(classes)[y] + 1) / (len(y) + classes)
-    losses = [-(goals * np.log(calibrated(held_out, s) + 1e-300)).sum() for s in _CHOICES]
-    return float(_CHOICES[np.argmin(losses)])
+
+    def loss(logarithm: float) -> float:
+        return -(goals * np.log(calibrated(held_out, np.exp(logarithm)) + 1e-300)).sum()
+
+    bounds = np.log([_BLUNTEST, _SHARPEST])
+    return float(np.exp(minimize_scalar(loss, bounds=bounds, options={"xatol": 1e-3}).x))

@@ -1,5 +1,7 @@
 """From a recipe's tables to its results and its final model."""
 
+from datetime import UTC, datetime
+
 import numpy as np
 from threadpoolctl import threadpool_limits
 
@@ -8,15 +10,17 @@ from physiolab.analysis.classifiers import make_classifier
 from physiolab.analysis.dataset import Progress
 from physiolab.analysis.examination import examine
 from physiolab.analysis.exhibits.comparison import comparison_exhibits
-from physiolab.analysis.exhibits.course import delay_exhibits, reliability
+from physiolab.analysis.exhibits.course import change_exhibit, delay_exhibits, reliability
 from physiolab.analysis.exhibits.differences import difference_exhibits, differing
 from physiolab.analysis.exhibits.features import feature_exhibits
 from physiolab.analysis.exhibits.people import people_exhibits
 from physiolab.analysis.exhibits.recordings import recording_exhibits
 from physiolab.analysis.exhibits.search import search_exhibits
 from physiolab.analysis.exhibits.trials import trial_exhibits
-from physiolab.analysis.extraction import extractor_for
+from physiolab.analysis.extraction import extractor_for, feature_kind
+from physiolab.analysis.live_score import hold_out_states
 from physiolab.analysis.methods import versions
+from physiolab.analysis.model import Model, ModelCard
 from physiolab.analysis.predictor import Predictor
 from physiolab.analysis.published import nested_recipe, screens
 from physiolab.analysis.recipe import Classifier, Recipe
@@ -42,10 +46,14 @@ def prepare(recipe: Recipe, progress: Progress) -> None:
         learner.learn(X, y).probabilities(X)
 
 
-def conclude(variants: list[Variant], source: str, work: Work) -> tuple[Results, Predictor]:
+def conclude(variants: list[Variant], source: str, work: Work) -> Model:
     recipe, data = variants[0].recipe, variants[0].dataset
     costs = [v.dataset.values.size * (1 + v.recipe.validation.permutations) for v in variants]
-    examining, choosing = work.split(25, chooses(recipe) and not recipe.published)
+    look_back = extractor_for(recipe).look_back if data.origins else 0.0
+    looks_back = look_back > recipe.window.seconds
+    examining, choosing, following = work.split(
+        25, chooses(recipe) and not recipe.published, 12 if looks_back else 0.5
+    )
     # On tables this small, the linear algebra's own threads only wait for one another.
     with threadpool_limits(1):
         examined = {
@@ -57,26 +65,28 @@ def conclude(variants: list[Variant], source: str, work: Work) -> tuple[Results,
             name: e.published.choice if e.published else choose(e.recipe, e.problem, part)
             for (name, e), part in zip(examined.items(), choosing.split(*costs), strict=True)
         }
+        main, best = examined[variants[0].name], choices[variants[0].name].best
+        sharpness = fit_sharpness(main.held_out.probabilities[0], main.problem.y)
+        states = hold_out_states(main, best, sharpness, looks_back, following)
         work.ledger.advance("Fitting the final model", "", 1.0)
         fitted = {
             name: Predictor.fit(choices[name].best, e.problem) for name, e in examined.items()
         }
-        main, best = examined[variants[0].name], choices[variants[0].name].best
         different = differing(main)
-        sharpness = fit_sharpness(main.held_out.probabilities[0], main.problem.y)
-        look_back = extractor_for(recipe).look_back if data.origins else 0.0
         exhibits = [
             *recording_exhibits(data),
             *comparison_exhibits(examined),
             *search_exhibits(examined, choices),
             *trial_exhibits(choices),
             *people_exhibits(examined),
-            *(delay_exhibits(main, best, look_back) if look_back > recipe.window.seconds else ()),
+            *(delay_exhibits(main, look_back) if looks_back else ()),
+            *(change_exhibit(data.moments.since, states) if data.moments and states else ()),
             *difference_exhibits(different),
             *feature_exhibits(examined, fitted),
             reliability(main, sharpness),
         ]
     selected = [data.names[column] for column in best.columns]
+    kinds = {feature_kind(data.names[column]) for column in main.problem.usable_columns()}
     results = Results(
         **dict(main.scores),
         rows=len(data.labels),
@@ -91,6 +101,8 @@ def conclude(variants: list[Variant], source: str, work: Work) -> tuple[Results,
         selected_features=None if recipe.selection.method == "none" else selected,
         published_accuracy=main.published.accuracy if main.published else None,
         differing_features=list(dict.fromkeys(name for name, *_ in different)),
+        live=states.score if states else None,
+        signals=tuple(kind for kind in recipe.signals if kind in kinds),
         sharpness=sharpness,
         nesting=nested_recipe(recipe)[1],
         folds=main.held_out.folds,
@@ -99,4 +111,11 @@ def conclude(variants: list[Variant], source: str, work: Work) -> tuple[Results,
         versions=versions(),
         exhibits=exhibits,
     )
-    return results, fitted[variants[0].name]
+    card = ModelCard(
+        verdict=results.verdict,
+        trained=datetime.now(UTC),
+        feature_names=data.names,
+        trained_on=tuple(results.by_participant),
+        results=results,
+    )
+    return Model(card, fitted[variants[0].name], states.moment_predictor if states else None)

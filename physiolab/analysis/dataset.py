@@ -54,13 +54,16 @@ class SessionFacts(NamedTuple):
     lost: float
 
 
-class Probes(NamedTuple):
-    """Windows just after a change of state, which may still hold some of the old one."""
+class Moments(NamedTuple):
+    """Windows that end all through the segments, as those of a live estimate do."""
 
     values: Array
     labels: Array
     participants: Array
+    sessions: Array
+    times: Array
     since: Array
+    """Seconds since the label changed. NaN in a segment that follows one of its own label."""
 
 
 @dataclass(frozen=True)
@@ -81,11 +84,15 @@ class Dataset:
     """The values before normalisation, where the recipe filters columns by them."""
     shifted: Array | None = None
     """By row, shift and feature: further windows of that row's segment, only to train on."""
-    probes: Probes | None = None
+    moments: Moments | None = None
+    timing: Array | None = None
+    """When each row was recorded, in the columns of `order.timing`."""
     sessions: Sequence[SessionFacts] = ()
 
     def rows(self, wanted: Array) -> Self:
-        arrays = {name: getattr(self, name) for name in ("participants", "raw", "shifted")}
+        arrays = {
+            name: getattr(self, name) for name in ("participants", "raw", "shifted", "timing")
+        }
         return replace(
             self,
             values=self.values[wanted],
@@ -99,6 +106,6 @@ class Dataset:
         return replace(
             self,
             names=tuple(self.names[i] for i in wanted),
-            probes=self.probes and self.probes._replace(values=self.probes.values[:, wanted]),
+            moments=self.moments and self.moments._replace(values=self.moments.values[:, wanted]),
             **{name: array[..., wanted] for name, array in arrays.items() if array is not None},
         )

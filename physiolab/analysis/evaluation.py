@@ -8,6 +8,7 @@ from sklearn.metrics import roc_curve
 
 from physiolab.analysis.dataset import Dataset
 from physiolab.analysis.metrics import accuracy, auc, by_group, clustered_interval, hits
+from physiolab.analysis.order import explains, order_hits
 from physiolab.analysis.predictor import Predictor
 from physiolab.analysis.problem import Problem
 from physiolab.analysis.recipe import Recipe
@@ -111,7 +112,7 @@ def shuffle_labels(y: Array, people: Array | None, rng: np.random.Generator) -> 
     return labels[np.cumsum(begins) - 1][np.argsort(order)]
 
 
-def scores_of(dataset: Dataset, problem: Problem, probabilities: Array) -> Scores:
+def scores_of(dataset: Dataset, problem: Problem, recipe: Recipe, probabilities: Array) -> Scores:
     """From pooled predictions, averaged over repeats. Confusion and curves are the first's."""
     y, first, codes = problem.y, probabilities[0], dataset.participants
     right = hits(probabilities, y).mean(axis=0)
@@ -122,10 +123,17 @@ def scores_of(dataset: Dataset, problem: Problem, probabilities: Array) -> Score
         for label, name in list(enumerate(dataset.classes))[problem.classes == 2 :]
     }
     own = () if codes is None else zip(np.unique(codes), by_group(right, codes), strict=True)
+    score, baseline = float(right.mean()), float(np.bincount(y).max() / len(y))
+    by_order = None
+    if dataset.timing is not None:
+        by_order = float(order_hits(dataset.timing, y, outer_folds(problem, recipe)[0]).mean())
     return Scores(
-        accuracy=float(right.mean()),
+        accuracy=score,
+        balanced_accuracy=float(by_group(right, y).mean()),
         auc=float(auc(probabilities, y).mean()),
-        baseline=float(np.bincount(y).max() / len(y)),
+        baseline=baseline,
+        order_baseline=by_order,
+        confounded=by_order is not None and explains(by_order, baseline),
         held_out=problem.people is not None,
         interval=None if problem.people is None else clustered_interval(right, problem.people),
         confusion=confusion.tolist(),

@@ -43,7 +43,7 @@ def examine(dataset: Dataset, recipe: Recipe, work: Work) -> Examination:
     testing, following, shuffling = work.split(1, paper, shuffles)
     as_published = grouped(dataset, recipe) if recipe.published else None
     held_out = hold_out(problem, nested, testing)
-    scores = scores_of(dataset, problem, held_out.probabilities)
+    scores = scores_of(dataset, problem, nested, held_out.probabilities)
     published = follow_paper(as_published, recipe, following) if as_published else None
     if shuffles:
         p_value = permutation_test(problem, nested, scores.accuracy, shuffling)

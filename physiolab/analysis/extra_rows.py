@@ -1,7 +1,6 @@
-"""Windows beside the scored ones: to train on, and to see how soon a change is followed."""
+"""Windows beside the scored ones: to train on, and to see what the live estimate shows."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from physiolab.analysis.windows import Verdict, windows_of
 from physiolab.signals import Array
 from physiolab.store.session import Session
 
-_SINCE = (1, 3, 5, 7, 10, 13, 16, 20, 25, 30, 45, 60)
+_MOMENT_SECONDS = 3.0
 
 
 def shifted_rows(session: Session, extractor: Extractor, verdicts: Sequence[Verdict]) -> Array:
@@ -34,18 +33,22 @@ def shifted_rows(session: Session, extractor: Extractor, verdicts: Sequence[Verd
     return rows.reshape(count, len(shifts), len(extractor.names))
 
 
-def probe_rows(
+def moment_rows(
     session: Session, extractor: Extractor, verdicts: Sequence[Verdict]
-) -> Iterator[tuple[Array, str, str, int]]:
-    """Values, label, participant and seconds since the segment began, where its label is new."""
-    changes = [
-        now for before, now in pairwise(verdicts) if before.label != now.label and now.usable
-    ]
-    wanted = [
-        (v.segment, [v.segment.start + since for since in _SINCE if since <= v.segment.seconds])
-        for v in changes
-    ]
-    for verdict, windows in zip(changes, windows_of(session, extractor, wanted), strict=True):
-        for since, window in zip(_SINCE, windows, strict=False):
-            if window.values is not None and verdict.label:
-                yield window.values, verdict.label, session.participant, since
+) -> Iterator[tuple[Array, str, str, str, float, float]]:
+    """The fields of `Moments`, every few seconds from each usable segment's very start."""
+    settled = min(float(s.times[0]) for s in session.signals if len(s)) + extractor.settling
+    wanted, labels, changed = [], [], []
+    for before, verdict in zip([None, *verdicts], verdicts, strict=False):
+        if verdict.usable and verdict.label:
+            segment = verdict.segment
+            times = np.arange(segment.start + 1, segment.end, _MOMENT_SECONDS)
+            wanted.append((segment, times[times >= settled].tolist()))
+            labels.append(verdict.label)
+            changed.append(segment.start if before and before.label != verdict.label else np.nan)
+    for windows, label, change in zip(
+        windows_of(session, extractor, wanted), labels, changed, strict=True
+    ):
+        for w in windows:
+            if w.values is not None:
+                yield w.values, label, session.participant, session.name, w.end, w.end - change

@@ -11,20 +11,34 @@ from physiolab import __version__
 from physiolab.analysis.classifiers import CATALOGUE
 from physiolab.analysis.recipe import Recipe, load_recipe, shipped_recipes
 from physiolab.analysis.results import Results
+from physiolab.signals import Kind
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "xgboost-cpu", "xgboost", "optuna")
 _FEATURES = {
-    "boredom": "those of Seo, Laine and Sohn (2019): absolute and normalised band power, "
-    "differential entropy and its asymmetry for EEG, and the level and variation of GSR",
+    "boredom": "those of Seo, Laine and Sohn (2019)",
     "wrist": "those of Tervonen, Pettersson and Mäntyjärvi (2021), at 1 Hz: statistics of each "
-    "signal and two derivatives, heart rate variability, and cvxEDA's tonic and phasic parts",
+    "signal and two derivatives",
     "relative": "each signal's level, change and spread at 1 Hz, averaged over the last 3 to 240 s "
     "and ranked among the person's own preceding 4 and 20 minutes",
+    "relative-extended": "each signal's level, change and spread at 1 Hz, averaged over the last 1 "
+    "to 240 s, and taken as ranks among and distances from the person's own preceding 30 s to 20 "
+    "minutes",
+}
+_FEATURES_OF_SIGNAL = {
+    ("boredom", Kind.EEG): "For EEG they were absolute and normalised band power, and differential "
+    "entropy with its asymmetry.",
+    ("boredom", Kind.GSR): "For GSR they were its level and variation.",
+    (
+        "wrist",
+        Kind.HEART,
+    ): "Any beat intervals also gave heart rate variability.",
+    ("wrist", Kind.GSR): "GSR also gave cvxEDA's tonic and phasic parts.",
 }
 _NORMALISATION = {
     "none": "",
-    "running": "Each was taken relative to its median over the person's 16 preceding windows.",
-    "whole-recording": "Each was standardised over all of a person's windows.",
+    "running": "Each feature was taken relative to its median over the person's 16 preceding "
+    "windows.",
+    "whole-recording": "Each feature was standardised over all of a person's windows.",
 }
 _SEARCHES = {
     "finalists": "a choice among naive Bayes, a random forest and a multilayer perceptron",
@@ -61,15 +75,19 @@ def _sentences(r: Results) -> Iterator[str]:
             if window.placement == "last"
             else f"laid back from each segment's end with {window.overlap:.0%} overlap"
         )
-        yield f"Recordings of {recipe.signal_words} were cut into windows"
+        yield f"Recordings of {r.signal_words} were cut into windows"
         yield f"of {window.seconds:g} s, {where}."
         yield f"Windows with a gap{' or poor signal' * recipe.quality.exclude} were left out,"
         yield f"which left {r.rows} ({counts}){whose}."
         yield f"The {r.features} usable features were {_FEATURES[recipe.features.set]}."
-        yield _NORMALISATION[recipe.features.normalise]
+        yield from (_FEATURES_OF_SIGNAL.get((recipe.features.set, k), "") for k in r.signals)
         if window.stride and window.placement == "sliding" and window.hop >= 2 * window.stride:
             yield f"Further windows {window.stride:g} s apart served for training only."
-    choices = ["forward wrapper feature selection"] * (recipe.selection.method != "none")
+    if recipe.features.minmax == "participant":
+        yield "Min–max scaling took the range of all of a person's windows."
+    yield _NORMALISATION[recipe.features.normalise]
+    method = recipe.selection.method
+    choices = [] if method == "none" else [f"{method} wrapper feature selection"]
     choices += (
         [_SEARCHES[recipe.search.method].format(trials=recipe.search.trials)] if r.searched else []
     )
@@ -84,6 +102,12 @@ def _sentences(r: Results) -> Iterator[str]:
     interval = " (95% CI {:.1%} to {:.1%}, Wilson's, clustered by participant)"
     yield f"Accuracy was {r.accuracy:.1%}{interval.format(*r.interval) if r.interval else ''},"
     yield f"against {r.baseline:.1%} for the commonest class, and the AUC was {r.auc:.2f}."
+    if r.balanced_accuracy is not None:
+        yield f"Balanced accuracy was {r.balanced_accuracy:.1%}."
+    if r.order_baseline is not None:
+        yield f"Time alone, in the same folds, scored {r.order_baseline:.1%}."
+    if r.confounded:
+        yield "The conditions were therefore confounded with their order."
     if r.p_value is not None:
         yield f"A test with {recipe.validation.permutations} permutations gave p = {r.p_value:.2g}."
     if r.published_accuracy is not None:

@@ -17,6 +17,7 @@ from physiolab.analysis.calibration import calibrated
 from physiolab.analysis.classifiers import make_classifier
 from physiolab.analysis.predictor import Predictor
 from physiolab.analysis.results import Results
+from physiolab.analysis.states import StateRule, evidence_of
 from physiolab.errors import PhysiolabError
 from physiolab.signals import Array
 from physiolab.store.events import Record
@@ -26,10 +27,12 @@ from physiolab.store.study import MODEL_FILE
 FORMAT = 1
 MAX_BYTES = 1_000_000_000
 _CARD = "model.json"
-_CLASSIFIER = "classifier/"
+_CLASSIFIER, _MOMENTS = "classifier/", "moments/"
 
 
 class ModelCard(Record):
+    verdict: str = ""
+    """For people who open the file."""
     format: int = FORMAT
     physiolab: str = __version__
     trained: datetime
@@ -44,6 +47,8 @@ class ModelCard(Record):
 class Model:
     card: ModelCard
     predictor: Predictor
+    moment_predictor: Predictor | None = None
+    """Fitted to every moment of the segments, where features look back beyond their window."""
 
     @property
     def used(self) -> list[str]:
@@ -54,11 +59,20 @@ class Model:
         """Calibrated on the rows that were tested."""
         return calibrated(self.predictor.probabilities(values), self.card.results.sharpness)
 
+    def evidence(self, values: Array, probabilities: Array) -> Array:
+        """What a state is named by. `probabilities` are the model's own for these rows."""
+        live, second = self.card.results.live, self.moment_predictor
+        if second is None or live is None:
+            return probabilities
+        return evidence_of(second.probabilities(values), live.sharpness, second.prior)
+
+    def state_rule(self) -> StateRule:
+        return StateRule(calibrated_on_moments=self.moment_predictor is not None)
+
     def save(self, path: Path) -> None:
-        fitted = self.predictor
-        arrays = {"columns": fitted.columns, "medians": fitted.medians, "prior": fitted.prior}
-        state = vars(fitted.classifier) if fitted.classifier else {}
-        arrays |= {_CLASSIFIER + key: value for key, value in state.items() if key.endswith("_")}
+        arrays = _arrays(self.predictor, "")
+        if self.moment_predictor:
+            arrays |= _arrays(self.moment_predictor, _MOMENTS)
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr(_CARD, self.card.model_dump_json(indent=2))
@@ -88,19 +102,9 @@ def load_model(path: Path) -> Model:
             raise PhysiolabError(
                 f"{path} held the data of someone who has withdrawn. Train it again."
             )
-        classifier = None
-        if state := {
-            k: v
-            for k, v in arrays.items()
-            if k.startswith(_CLASSIFIER) and re.fullmatch(r"[a-z_/]*[a-z]_", k)
-        }:
-            chosen = card.results.chosen
-            classifier = make_classifier(chosen.name, chosen.options)
-            for key, array in state.items():
-                setattr(classifier, key.removeprefix(_CLASSIFIER), array[()])
-        predictor = Predictor(arrays["columns"], arrays["medians"], arrays["prior"], classifier)
-        # Arrays that do not fit together show now, and not in the middle of a session.
-        predictor.probabilities(np.zeros((1, len(card.feature_names))))
+        predictor = _restored(card, arrays, "")
+        has_second = f"{_MOMENTS}columns" in arrays
+        model = Model(card, predictor, _restored(card, arrays, _MOMENTS) if has_second else None)
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -116,29 +120,44 @@ def load_model(path: Path) -> Model:
             f"{path} is not a physiolab model, or is damaged. Choose a {MODEL_FILE} that training "
             "saved."
         ) from None
-    return Model(card, predictor)
+    return model
 
 
-def forget_people(path: Path, codes: set[str]) -> ModelCard | None:
-    """Take these people out of a model's file. Returns its new card, if anything changed."""
+def _arrays(fitted: Predictor, prefix: str) -> dict[str, Array]:
+    arrays = {"columns": fitted.columns, "medians": fitted.medians, "prior": fitted.prior}
+    state = vars(fitted.classifier) if fitted.classifier else {}
+    arrays |= {_CLASSIFIER + key: value for key, value in state.items() if key.endswith("_")}
+    return {prefix + name: array for name, array in arrays.items()}
+
+
+def _restored(card: ModelCard, arrays: dict[str, Array], prefix: str) -> Predictor:
+    classifier, chosen = None, card.results.chosen
+    for name, array in arrays.items():
+        if match := re.fullmatch(rf"{prefix}{_CLASSIFIER}([a-z_]*[a-z]_)", name):
+            classifier = classifier or make_classifier(chosen.name, chosen.options)
+            setattr(classifier, match[1], array[()])
+    columns, medians, prior = (arrays[prefix + name] for name in ("columns", "medians", "prior"))
+    predictor = Predictor(columns, medians, prior, classifier)
+    # Arrays that do not fit together show now, and not in the middle of a session.
+    predictor.probabilities(np.zeros((1, len(card.feature_names))))
+    return predictor
+
+
+def read_card(path: Path) -> ModelCard:
+    """Without loading the classifier."""
     try:
         with zipfile.ZipFile(path) as archive:
-            old = ModelCard.model_validate_json(archive.read(_CARD))
-            arrays = {name: archive.read(name) for name in archive.namelist() if name != _CARD}
+            return ModelCard.model_validate_json(archive.read(_CARD))
     except zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError:
         raise PhysiolabError(f"{path} is damaged. Delete it.") from None
-    results, chosen = old.results.without(codes), old.results.chosen
-    if results == old.results:
-        return None
-    others = tuple(code for code in old.trained_on if code.casefold() not in codes)
-    held = others != old.trained_on and make_classifier(chosen.name, chosen.options).keeps_rows
-    card = old.model_copy(
-        update={"results": results, "trained_on": others, "emptied": old.emptied or held}
-    )
+
+
+def replace_card(path: Path, card: ModelCard) -> None:
+    """The arrays stay as they are, unless the card says that the model is emptied."""
     content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(_CARD, card.model_dump_json(indent=2))
-        for name in () if card.emptied else arrays:
-            archive.writestr(name, arrays[name])
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as new:
+        new.writestr(_CARD, card.model_dump_json(indent=2))
+        for name in [] if card.emptied else old.namelist():
+            if name != _CARD:
+                new.writestr(name, old.read(name))
     replace_whole(path, content.getvalue())
-    return card

@@ -30,7 +30,7 @@ class Window(Section):
 
 
 class Features(Section):
-    set: Literal["boredom", "wrist", "relative"] = "boredom"
+    set: Literal["boredom", "wrist", "relative", "relative-extended"] = "boredom"
     left: tuple[str, ...] = Field(("AF7", "Fp1"), min_length=1)
     right: tuple[str, ...] = Field(("AF8", "Fp2"), min_length=1)
     minmax: Literal["window", "participant"] = "window"
@@ -132,13 +132,17 @@ class Recipe(Section):
 
     @property
     def signal_words(self) -> str:
-        *first, last = (kind.words for kind in self.signals)
-        return f"{', '.join(first)} and {last}" if first else last
+        return in_words(self.signals)
 
     @property
     def causal(self) -> bool:
         """Whether a window's features use nothing that comes after it."""
         return self.features.minmax == "window" and self.features.normalise != "whole-recording"
+
+
+def in_words(signals: Sequence[Kind]) -> str:
+    *first, last = (kind.words for kind in signals)
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def shipped_recipes() -> dict[str, Path]:
@@ -166,10 +170,14 @@ def load_recipe(
         data = {"name": path.stem, **documents.parse(documents.read_text(path), path)}
     documents.validate(Recipe, data, source)
     # A recipe's options were chosen for its own classifier, so another one starts afresh.
-    pairs = settings.items() if isinstance(settings, Mapping) else map(_parse, settings)
+    pairs = parse_settings(settings).items()
     for key, value in sorted(pairs, key=lambda pair: pair[0] != "classifier.name"):
         _apply(data, key, value)
     return documents.validate(Recipe, data, "--set")
+
+
+def parse_settings(settings: Sequence[str] | Mapping[str, Any]) -> dict[str, Any]:
+    return dict(settings if isinstance(settings, Mapping) else map(_parse, settings))
 
 
 def _parse(setting: str) -> tuple[str, Any]:

@@ -38,12 +38,10 @@ def _tag(name: str, text: str, role: str = "") -> str:
 
 def _parts(r: Results) -> Iterator[str]:
     title = f"Training report: {r.recipe.name}"
-    yield from (_HEAD, _tag("title", title), _tag("h1", title), _tag("p", r.caveat, "caveat"))
-    yield from (
-        _tag("p", r.headline),
-        f"<p>{_tag('strong', r.verdict)}</p>",
-        _tag("p", r.published),
-    )
+    yield from (_HEAD, _tag("title", title), _tag("h1", title))
+    yield _tag("p", r.verdict, "caveat") if r.confounded else f"<p>{_tag('strong', r.verdict)}</p>"
+    yield from (_tag("p", r.caveat, "caveat"), _tag("p", r.headline), _tag("p", r.published))
+    yield _tag("p", str(r.live or ""))
     yield from (_tag("h2", "Methods"), _tag("p", methods_paragraph(r)))
     for exhibit in (*_scores(r), *r.all_exhibits):
         yield from _exhibit(exhibit)

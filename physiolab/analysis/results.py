@@ -1,13 +1,15 @@
 """What a training run found, as the window, the command line and the model file all hold it."""
 
 import re
+from collections.abc import Mapping
 from typing import Self
 
 from pydantic import Field
 
 from physiolab.analysis.dataset import LeftOut
 from physiolab.analysis.exhibits.exhibit import Exhibit
-from physiolab.analysis.recipe import Classifier, Recipe
+from physiolab.analysis.recipe import Classifier, Recipe, in_words
+from physiolab.signals import Kind
 from physiolab.store.events import Record
 from physiolab.store.session import Provenance
 
@@ -20,11 +22,38 @@ class RocCurve(Record):
     true_positives: list[float]
 
 
+class LiveScore(Record):
+    """Of every moment of the labelled segments, on people that the model had not seen."""
+
+    named: float
+    """The share of the time in which a state is named."""
+    right: float | None
+    """How often a named state is right."""
+    likeliest_right: float
+    """How often the likeliest class is right, named or not."""
+    sharpness: float
+    """The power that calibrates the evidence."""
+
+    def __str__(self) -> str:
+        then = "" if self.right is None else f", and is then right {self.right:.0%} of the time"
+        return (
+            f"Moment by moment, on people it had not seen, it names a state {self.named:.0%} of "
+            f"the time{then}. The likeliest class alone is right {self.likeliest_right:.0%} of "
+            "the time."
+        )
+
+
 class Scores(Record):
     accuracy: float
+    balanced_accuracy: float | None = None
+    """The mean of the classes' own accuracies."""
     auc: float
     baseline: float
     """The accuracy of always answering the commonest class."""
+    order_baseline: float | None = None
+    """That of the clock alone, in the same folds, where rows say when they were recorded."""
+    confounded: bool = False
+    """Whether the order of the conditions explains the labels."""
     held_out: bool
     """Whether each row was scored by a model that had seen nothing of its participant."""
     interval: tuple[float, float] | None
@@ -50,6 +79,9 @@ class Results(Scores):
     selected_features: list[str] | None = None
     differing_features: list[str] = Field(default_factory=list)
     published_accuracy: float | None = None
+    live: LiveScore | None = None
+    signals: tuple[Kind, ...] = ()
+    """Those that the usable features come from."""
     sharpness: float = 1.0
     """The power that calibrates the probabilities."""
     nesting: str = ""
@@ -79,43 +111,78 @@ class Results(Scores):
         interval = " (95%: {:.1%} to {:.1%})".format(*self.interval) if self.interval else ""
         chance = "" if self.p_value is None else f", permutation test p = {self.p_value:.2g}"
         against = f"baseline {self.baseline:.1%}, AUC {self.auc:.2f}"
-        return f"Accuracy {self.accuracy:.1%}{interval}, {against}{chance}"
+        if self.order_baseline is not None:
+            against += f", time alone {self.order_baseline:.1%}"
+        balanced = (
+            "" if self.balanced_accuracy is None else f", balanced {self.balanced_accuracy:.1%}"
+        )
+        return f"Accuracy {self.accuracy:.1%}{interval}{balanced}, {against}{chance}"
 
-    def without(self, codes: set[str]) -> Self:
-        """With nothing that is about these people alone. `codes` are in lower case."""
+    @property
+    def signal_words(self) -> str:
+        return in_words(self.signals or self.recipe.signals)
 
-        def names(text: object) -> bool:
-            first = str(text).casefold()
-            return any(
-                re.search(rf"(?<![^\W_]){re.escape(code)}(?![^\W_])", first) for code in codes
-            )
+    def recoded(self, codes: Mapping[str, str | None]) -> Self:
+        """With other codes for these people, given in lower case. None takes the person out."""
+        either = "|".join(map(re.escape, codes))
+        naming = re.compile(rf"(?<![^\W_])(?:{either})(?![^\W_])", re.IGNORECASE)
 
-        exhibits = [
-            e.model_copy(
-                update={"rows": [row for row in e.rows if str(row[0]).casefold() not in codes]}
-            )
-            if e.columns[0] == "Participant"
-            else e
-            for e in self.exhibits
-        ]
-        others = {
-            code: s for code, s in self.by_participant.items() if code.casefold() not in codes
-        }
+        def code(old: object) -> str | None:
+            return codes.get(str(old).casefold(), str(old))
+
+        def text(old: str) -> str:
+            return naming.sub(lambda match: code(match[0]) or "someone withdrawn", old)
+
+        def is_gone(item: LeftOut) -> bool:
+            return not all(map(code, naming.findall(item.session)))
+
+        group = self.recipe.validation.test_group
+        exhibits = []
+        for exhibit in self.exhibits:
+            if exhibit.columns[0] == "Participant":
+                rows = [[code(row[0]), *row[1:]] for row in exhibit.rows if code(row[0])]
+                exhibit = exhibit.model_copy(update={"rows": rows})
+            elif group and ", ".join(group) in exhibit.note:
+                exhibit = exhibit.model_copy(update={"note": text(exhibit.note)})
+            exhibits.append(exhibit)
+        scores = {new: score for old, score in self.by_participant.items() if (new := code(old))}
+        gone = sum(code(old) is None for old in self.by_participant)
         changes = {
-            "by_participant": others,
-            "withdrawn": self.withdrawn + len(self.by_participant) - len(others),
-            "left_out": [item for item in self.left_out if not names(item.session)],
-            "exhibits": [exhibit for exhibit in exhibits if exhibit.rows],
+            "by_participant": scores,
+            "withdrawn": self.withdrawn + gone,
+            "recipe": self.recipe.but(
+                validation={"test_group": (*filter(None, map(code, group)),)}
+            ),
+            "left_out": [
+                item.model_copy(
+                    update={
+                        "session": text(item.session),
+                        # Other reasons name no session, and their numbers may look like a code.
+                        "reason": text(item.reason) if "session-" in item.reason else item.reason,
+                    }
+                )
+                for item in self.left_out
+                if not is_gone(item)
+            ],
+            "exhibits": exhibits,
         }
         return self.model_copy(update=changes)
 
     @property
     def verdict(self) -> str:
         """The score's meaning, in plain words."""
+        if self.confounded:
+            return (
+                f"Order alone explains these labels: the clock scores {self.order_baseline:.0%} "
+                f"without any signal. So {self.accuracy:.0%} may only be drift over time, and "
+                "says nothing about the conditions. Counterbalance their order."
+            )
         if not self.held_out:
             return "Not held out by person: this says nothing about people the model has not seen."
         if self.accuracy <= self.baseline:
             return "No better than chance: always answering the commonest class does as well."
+        if self.order_baseline is not None and self.accuracy <= self.order_baseline:
+            return f"No better than time alone, which scores {self.order_baseline:.0%}."
         if self.interval is None or self.interval[0] <= self.baseline:
             return (
                 f"Not shown to be better than chance: above the baseline, but with "

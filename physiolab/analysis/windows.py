@@ -33,7 +33,9 @@ class Verdict:
         return bool(self.windows)
 
 
-def judge(session: Session, extractor: Extractor, segments: Sequence[Segment]) -> Iterator[Verdict]:
+def judge(
+    session: Session, extractor: Extractor, segments: Sequence[Segment], rule: LabelRule
+) -> Iterator[Verdict]:
     """A verdict for each segment. Those that the label rule leaves unlabelled are judged too."""
     recipe, lacking = extractor.recipe, extractor.lacking(s.stream for s in session.signals)
     problems = [
@@ -43,7 +45,7 @@ def judge(session: Session, extractor: Extractor, segments: Sequence[Segment]) -
     wanted = [
         (s, [] if p else _window_ends(s, recipe)) for s, p in zip(segments, problems, strict=True)
     ]
-    computed, rule = windows_of(session, extractor, wanted), label_rule(session, recipe)
+    computed = windows_of(session, extractor, wanted)
     for segment, problem, windows in zip(segments, problems, computed, strict=True):
         if not problem and not windows:
             problem = f"too short ({segment.seconds:.1f} s, needs {recipe.window.seconds:g} s)"
@@ -81,10 +83,6 @@ def _refusal(session: Session, segment: Segment) -> str:
         if e.scope == "segment" and e.start == segment.start:
             return f"excluded ({e.reason})"
     return _BROKEN_OFF.get(segment.ending, "")
-
-
-def label_rule(session: Session, recipe: Recipe) -> LabelRule:
-    return recipe.labels if recipe.labels.classes else session.header.labels
 
 
 def _window_ends(segment: Segment, recipe: Recipe) -> list[float]:

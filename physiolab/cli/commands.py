@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from getpass import getpass
 from pathlib import Path
 
-from physiolab.errors import PhysiolabError
+from physiolab.errors import PhysiolabError, explain
+lazy from physiolab.store.session import status_words
 
 _LISTED = 12
 
@@ -78,11 +79,11 @@ def run(options: Namespace) -> int:
         print(f"The session did not begin ({result.outcome}). Nothing was stored.")
     else:
         session = Session(result.session)
-        print(f"{session.path}: {session.status}, {session.header.provenance}")
+        print(f"{session.path}: {status_words(session.status)}, {session.header.provenance}")
         for verdict in session_verdicts(session):
             segment = verdict.segment
             print(
-                f"  {segment.condition:<14}{segment.seconds:6.1f} s  "
+                f"  {segment.condition:<14}{segment.viewed:6.1f} s  "
                 f"{verdict.label or '-':<8}{verdict.text}"
             )
     if result.fault:
@@ -125,18 +126,19 @@ def sessions(options: Namespace) -> int:
     from physiolab.store.summary import describe_scores, summarise
 
     listing, summaries = Study(options.study).require().listing(), []
-    problems = list(listing.unreadable)
+    problems = listing.problems
     for session in listing.sessions:
         try:
             summaries.append(summarise(Session(session.path)))
-        except PhysiolabError as error:
-            problems.append(str(error))
+        except (PhysiolabError, OSError) as error:
+            problems.append(explain(error))
     _aside(problems)
     if options.json:
         print(json.dumps([summary.model_dump() for summary in summaries], indent=2))
         return 0
     for s in summaries:
-        print(f"{s.participant}: {s.status}, {s.provenance}{', pilot' * s.pilot}, in {s.path}")
+        pilot = ", pilot" if s.pilot else ""
+        print(f"{s.participant}: {status_words(s.status)}, {s.provenance}{pilot}, in {s.path}")
         for stream in s.streams:
             print(
                 f"  {stream.kind:<14}{stream.samples} samples, "
@@ -156,12 +158,11 @@ def features(options: Namespace) -> int:
     from physiolab.analysis.assembly import build_dataset
     from physiolab.analysis.feature_table import write_features
     from physiolab.analysis.recipe import load_recipe
-    from physiolab.store.copies import note_copy
     from physiolab.store.study import Study
 
-    dataset = build_dataset(Study(options.study), load_recipe(options.recipe, options.set))
-    write_features(dataset, _output_file(options.output))
-    note_copy(Study(options.study), "feature table", options.output)
+    study, recipe = Study(options.study), load_recipe(options.recipe, options.set)
+    dataset = build_dataset(study, recipe)
+    write_features(study, recipe, dataset, _output_file(options.output))
     _tell_left_out(dataset.left_out)
     rows, columns = dataset.values.shape
     if options.json:
@@ -180,16 +181,17 @@ def features(options: Namespace) -> int:
 def train(options: Namespace) -> int:
     from physiolab import training
     from physiolab.analysis.recipe import load_recipe
+    from physiolab.analysis.study_defaults import recipe_for
     from physiolab.cli.display import describe, terminal_progress
     from physiolab.store.study import Study
 
     if options.jobs == 0:
         raise PhysiolabError("--jobs must be 1 or more, or -1 for one a core.")
     source = Study(options.study) if options.study else options.table
-    recipe = load_recipe(
-        options.recipe or (training.default_recipe(source.sessions()) if options.study else None),
-        options.set,
-    )
+    if options.study:
+        recipe = recipe_for(source.sessions(), options.recipe, options.set)
+    else:
+        recipe = load_recipe(options.recipe, options.set)
     request = training.Request(source, recipe, options.out, options.jobs, options.cluster)
     with terminal_progress() as progress:
         trained = training.train(request, progress)
@@ -211,15 +213,13 @@ def train(options: Namespace) -> int:
 def predict(options: Namespace) -> int:
     from physiolab.analysis.model import load_model
     from physiolab.live.tables import write_predictions
-    from physiolab.store.copies import note_copy
     from physiolab.store.study import Study
 
-    model = load_model(options.model)
-    chosen = Study(options.study).sessions_of(options.participant)
-    count = write_predictions(model, chosen, _output_file(options.output))
-    note_copy(Study(options.study), "table of estimates", options.output, chosen)
-    _aside(filter(None, [model.card.results.caveat]))
-    print(f"Wrote {count} estimates to {options.output}.")
+    model, study = load_model(options.model), Study(options.study)
+    results, path = model.card.results, _output_file(options.output)
+    count, named = write_predictions(model, study, options.participant, path)
+    _aside(filter(None, [results.verdict if results.confounded else "", results.caveat]))
+    print(f"Wrote {count} estimates to {path}, of which {named} name a state.")
     return 0
 
 
@@ -268,9 +268,8 @@ def withdraw(options: Namespace) -> int:
     from physiolab.store.study import Study
 
     study, code = Study(options.study), options.participant
-    question = (
-        f"This erases {len(study.sessions_of(code))} sessions for good. Type {code} to go on: "
-    )
+    count = withdrawal.sessions_to_erase(study, code)
+    question = f"This erases {count} sessions for good. Type {code} to go on: "
     if not options.yes and not (sys.stdin.isatty() and input(question).strip() == code):
         raise PhysiolabError("Nothing was erased. To do it without being asked, add --yes.")
     receipt = withdrawal.withdraw(study, code)

@@ -31,13 +31,17 @@ def terminal_progress() -> Iterator[Progress]:
 
 
 def describe(r: Results) -> Iterator[str]:
+    if r.confounded:
+        yield f"{r.verdict}\n"
     for exhibit in r.exhibits:
         if exhibit.headline:
             yield from _table(exhibit)
     counts = ", ".join(f"{count} {name}" for name, count in r.class_counts.items())
     yield f"{r.rows} rows ({counts}), {r.participants} people, {r.features} features"
     yield r.headline
-    yield from filter(None, (r.verdict, r.published, r.caveat))
+    yield from filter(None, ("" if r.confounded else r.verdict, r.published, r.caveat))
+    if r.live:
+        yield str(r.live)
     yield f"Classifier: {r.chosen}"
     if r.selected_features is not None:
         yield f"Its features: {', '.join(r.selected_features) or 'none helps'}"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+from physiolab.acquisition.outlets import NEEDS_NETWORK
 from physiolab.acquisition.sensors import Sensors
 from physiolab.analysis.extraction import extractor_for
 from physiolab.analysis.recipe import Recipe
@@ -13,9 +14,10 @@ from physiolab.errors import PhysiolabError, explain
 from physiolab.features.quality import Contact, contact
 from physiolab.signals import Kind, Stream
 from physiolab.signals.gaps import find_gaps, measured_rate
+from physiolab.signals.units import unit_problem
 from physiolab.store.events import Override
 from physiolab.store.session import Session
-from physiolab.store.study import Study, participant_code
+from physiolab.store.study import Study, StudySettings, have_left, participant_code
 
 LISTEN_SECONDS = 2.0
 """How much signal a verdict on rate or contact needs."""
@@ -66,6 +68,9 @@ def check_sensors(sensors: Sensors, recipe: Recipe) -> list[Check]:
         check_contact(sensors, recipe),
         _check_clocks(sensors),
     ]
+    recent = filter(None, (sensors.recent(stream, JUDGED_SECONDS) for stream in sensors.streams))
+    if problems := list(filter(None, map(unit_problem, recent))):
+        checks.append(Check("Units", Level.WARNING, " ".join(problems)))
     if any(spec.driver == "grove" and not spec.option("calibration") for spec in sensors.devices):
         # Conductance computed with the wrong open-circuit reading looks plausible and is wrong.
         text = "The Grove board is not calibrated. Do that in Devices, or give calibration=N."
@@ -92,13 +97,23 @@ def check_folder(study: Study, streams: Sequence[Stream]) -> Check:
     return Check("Folder", Level.WARNING if minutes >= 1 else Level.FAILED, text)
 
 
-def check_participant(text: str, sessions: Iterable[Session]) -> Check:
+def check_publishing(settings: StudySettings) -> list[Check]:
+    """Another program may be counting on the markers."""
+    if settings.publish_markers and not settings.lab_network:
+        return [Check("Markers", Level.WARNING, f"No markers will be published. {NEEDS_NETWORK}")]
+    return []
+
+
+def check_participant(text: str, study: Study, sessions: Iterable[Session]) -> Check:
     try:
         code = participant_code(text)
+        study.refuse_withdrawn([code])
     except PhysiolabError as error:
         return Check("Code", Level.FAILED, explain(error) if text else "Enter a participant code.")
     if earlier := [s for s in sessions if s.participant.casefold() == code.casefold()]:
         found = f"{code} has a session already ({earlier[-1].status}); this would be a second."
+        if have_left(earlier):
+            found = f"{code} has left the study, so no analysis or export would use this session."
         return Check("Code", Level.WARNING, found)
     return Check("Code", Level.PASSED, f"{code} is not used yet.")
 

@@ -6,23 +6,27 @@ from collections.abc import Iterator
 from physiolab.analysis.assembly import why_not_analysed
 from physiolab.analysis.exhibits.exhibit import Cell, Exhibit
 from physiolab.analysis.exhibits.responses import response_exhibits
-from physiolab.errors import PhysiolabError
+from physiolab.analysis.order import fixed_orders
+from physiolab.errors import PhysiolabError, explain
 from physiolab.experiment.verdicts import session_verdicts
 from physiolab.store.segments import Segment
-from physiolab.store.session import Session
+from physiolab.store.session import Session, status_words
+
+_WARNINGS = 3
 
 
-def study_progress(sessions: list[Session]) -> tuple[str, list[Exhibit]]:
-    """A headline, and the tables and figures. It reads every signal, so it takes a while."""
+def study_progress(sessions: list[Session]) -> tuple[str, str, list[Exhibit]]:
+    """A headline, any warning, and the tables and figures. It reads every signal."""
     rows: list[list[Cell]] = []
     segments: list[Segment] = []
+    analysed: list[Session] = []
     usable, orders, labels = set[str](), Counter[str](), Counter[tuple[str, str]]()
     for listed, reason in why_not_analysed(sessions).items():
         session, good, count = Session(listed.path), [], 0
         try:
-            verdicts = [] if reason else session_verdicts(session)
-        except PhysiolabError as error:
-            verdicts, reason = [], str(error)
+            verdicts = [] if reason else session_verdicts(session, [])
+        except (PhysiolabError, OSError) as error:
+            verdicts, reason = [], explain(error)
         if verdicts:
             wanted = [v for v in verdicts if v.label or session.asks_about(v.segment)] or verdicts
             good, count = [verdict for verdict in wanted if verdict.usable], len(wanted)
@@ -33,9 +37,11 @@ def study_progress(sessions: list[Session]) -> tuple[str, list[Exhibit]]:
             )
         if good:
             usable.add(session.participant)
+            analysed.append(listed)
             orders[_order(session)] += 1
         header, about = session.header, session.demographics
-        status = "pilot" if header.pilot else "imported" if header.source else session.status
+        status = "imported" if header.source else status_words(session.status)
+        status = "pilot" if header.pilot else status
         share = f"{len(good)} of {count}" if count else "none"
         rows.append(
             [session.participant, status, header.version, about.age, about.sex, share, reason]
@@ -47,7 +53,17 @@ def study_progress(sessions: list[Session]) -> tuple[str, list[Exhibit]]:
         *_balance(orders, labels),
         *response_exhibits(segments),
     ]
-    return f"{len(usable)} of {len(people)} participants have usable data.", exhibits
+    headline = f"{len(usable)} of {len(people)} participants have usable data."
+    return headline, _order_warning(analysed), exhibits
+
+
+def _order_warning(sessions: list[Session]) -> str:
+    if not (found := fixed_orders(sessions)):
+        return ""
+    return (
+        f"The order is not counterbalanced: {' '.join(found[:_WARNINGS])} Time alone will explain "
+        "any difference. Give the remaining participants the other order."
+    )
 
 
 def _order(session: Session) -> str:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from physiolab.analysis.assembly import why_excluded
 from physiolab.analysis.extraction import extractor_for
-from physiolab.analysis.recipe import load_recipe
+from physiolab.analysis.study_defaults import imports_rule, recipe_for
 from physiolab.analysis.windows import Verdict, judge
 from physiolab.errors import PhysiolabError
 from physiolab.store.segments import Segment
 from physiolab.store.session import Session
+from physiolab.store.study import Study
 
 
 @dataclass(frozen=True)
@@ -18,22 +20,24 @@ class SegmentVerdict:
     text: str
 
 
-def session_verdicts(session: Session) -> list[SegmentVerdict]:
-    """By the rules of the protocol's recipe, which are the ones that training applies."""
+def session_verdicts(session: Session, others: list[Session] | None = None) -> list[SegmentVerdict]:
+    """By the rules that training applies. `others` are the study's sessions, if at hand."""
+    if others is None:
+        others = Study(session.path.parent.parent).sessions(session.participant)
+    if excluded := why_excluded([*others, session])[session]:
+        text = f"Not usable: {excluded}"
+        return [SegmentVerdict(s, session.label(s), False, text) for s in session.segments]
     try:
-        recipe = load_recipe(
-            session.header.recipe, () if session.header.recipe else ["window.placement=sliding"]
-        )
+        recipe = recipe_for([session], None, {})
     except PhysiolabError as error:
         return [
             SegmentVerdict(s, session.label(s), False, f"Not judged: {error}")
             for s in session.segments
         ]
-    if session.header.source:
-        present = {signal.stream.kind for signal in session.signals}
-        kinds = tuple(kind for kind in recipe.signals if kind in present) or recipe.signals
-        recipe = recipe.model_copy(update={"signals": kinds})
-    verdicts = judge(session, extractor_for(recipe), session.segments)
+    rule = recipe.labels if recipe.labels.classes else session.declared_labels
+    verdicts = judge(
+        session, extractor_for(recipe), session.segments, rule or imports_rule([session])
+    )
     return [_in_words(session, verdict) for verdict in verdicts]
 
 

@@ -15,6 +15,7 @@ _MAINS_MICROVOLTS = 30.0
 _NOISY_MICROVOLTS = 50.0
 _BLINK_MICROVOLTS = 100.0
 _DEAD_RUN = 8
+_STILL_SECONDS, _STILL_MICROVOLTS = 0.2, 1.0
 
 
 class Contact(StrEnum):
@@ -54,6 +55,19 @@ def dead_samples(values: Array) -> Array:
         for start, end in edges[edges[:, 1] - edges[:, 0] >= _DEAD_RUN]:
             dead[start:end] = True
     return dead
+
+
+def flat_stretches(microvolts: Array, rate: float) -> Array:
+    """Rows in which a channel stands still, as it does in a file's padding and never on a head.
+
+    A channel that is flat throughout is a matter of contact, and marks none.
+    """
+    size, flat = max(_DEAD_RUN, round(_STILL_SECONDS * rate)), np.zeros(len(microvolts), bool)
+    if blocks := len(microvolts) // size:
+        channels = np.ascontiguousarray(microvolts[-blocks * size :].T)
+        still = np.ptp(channels.reshape(len(channels), blocks, size), axis=2) < _STILL_MICROVOLTS
+        flat[-blocks * size :] = np.repeat(still[~still.all(axis=1)].any(axis=0), size)
+    return flat
 
 
 def _gsr_contact(signal: Signal) -> Contact:

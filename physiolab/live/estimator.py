@@ -10,6 +10,7 @@ from physiolab.analysis.extraction import extractor_for, feature_words
 from physiolab.analysis.extraction.base import CALIBRATING, WindowFeatures
 from physiolab.analysis.model import Model
 from physiolab.analysis.normalisation import normalise
+from physiolab.analysis.states import CANT_TELL, StateRule
 from physiolab.errors import PhysiolabError
 from physiolab.signals import Array, Signal, Stream
 from physiolab.signals.buffer import SignalBuffer
@@ -30,6 +31,8 @@ class Estimate:
     """By the model's classes, or None; `status` then says what stands in the way."""
     status: str = ""
     features: Array | None = None
+    state: str | None = None
+    """The class, where there is evidence for one. Otherwise `status` says "can't tell"."""
 
 
 class _Windows:
@@ -110,17 +113,17 @@ class LiveEstimator:
 
     def restart(self) -> None:
         """Forget all signal so far."""
-        self._windows = _Windows(self.model)
+        self._windows, self._rule = _Windows(self.model), self.model.state_rule()
 
     def push(self, chunks: Iterable[Signal], complete: float | None = None) -> list[Estimate]:
         """The estimates that these chunks complete.
 
         A replay knows before which time its samples are `complete`. Otherwise that is inferred.
         """
-        return _estimates(self.model, self._windows.push(chunks, complete))
+        return _estimates(self.model, self._rule, self._windows.push(chunks, complete))
 
     def drivers(self, estimate: Estimate) -> list[tuple[str, float, float]]:
-        """What each kind of feature adds to the stated class's probability, the most telling first.
+        """What each kind of feature adds to the likeliest class's probability, the largest first.
 
         With it comes whether those features lie above (1) or below (−1) the training medians.
         """
@@ -141,22 +144,29 @@ def predict(model: Model, session: Session) -> list[Estimate]:
     """What the model would have shown live, had it been running during the session."""
     windows, signals = _Windows(model), [signal for signal in session.signals if len(signal)]
     if lacking := windows.lacking(signal.stream for signal in signals):
-        raise PhysiolabError(
-            f"This model needs {lacking}, which {session.path.name} does not have."
-        )
+        raise PhysiolabError(f"This model needs {lacking}, which {session.name} does not have.")
     chosen = windows.extractor.choose(signal.stream for signal in signals)
-    return _estimates(model, windows.push((s for s in signals if s.stream in chosen), None))
+    computed = windows.push((signal for signal in signals if signal.stream in chosen), None)
+    return _estimates(model, model.state_rule(), computed)
 
 
-def _estimates(model: Model, windows: list[WindowFeatures]) -> list[Estimate]:
+def _estimates(model: Model, rule: StateRule, windows: list[WindowFeatures]) -> list[Estimate]:
     rows = np.array([window.values for window in windows if window.values is not None])
     recipe = model.card.results.recipe
     if len(rows) and not recipe.causal:
         rows = normalise(recipe, model.card.feature_names, rows)
-    answers = iter(model.probabilities(rows) if len(rows) else ())
-    return [
-        Estimate(w.end, None, w.problem)
-        if w.values is None
-        else Estimate(w.end, next(answers), "", w.values)
-        for w in windows
-    ]
+    probabilities = model.probabilities(rows) if len(rows) else rows
+    evidence = model.evidence(rows, probabilities) if len(rows) else rows
+    answers, estimates = zip(probabilities, evidence, strict=True), []
+    for window in windows:
+        if window.values is None:
+            rule.interrupt(window.end)
+            estimates.append(Estimate(window.end, None, window.problem))
+            continue
+        own, own_evidence = next(answers)
+        number = rule.state(window.end, own, own_evidence)
+        state = None if number is None else model.card.results.classes[number]
+        estimates.append(
+            Estimate(window.end, own, "" if state else CANT_TELL, window.values, state)
+        )
+    return estimates

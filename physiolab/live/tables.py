@@ -5,9 +5,11 @@ from pathlib import Path
 
 from physiolab.analysis.model import Model
 from physiolab.live.estimator import Estimate, predict
+from physiolab.store.copies import copying
 from physiolab.store.files import AppendOnlyFile, replace_whole, unused_path
 from physiolab.store.session import ESTIMATES, Session
 from physiolab.store.spreadsheet import csv_bytes
+from physiolab.store.study import Study
 
 
 def _header(model: Model) -> list[str]:
@@ -16,8 +18,8 @@ def _header(model: Model) -> list[str]:
 
 def _cells(model: Model, estimate: Estimate, origin: float = 0.0) -> list[object]:
     classes, p = model.card.results.classes, estimate.probabilities
-    state = [None] * (len(classes) + 1) if p is None else [classes[p.argmax()], *p.tolist()]
-    return [estimate.time - origin, *state, estimate.status]
+    probabilities = [None] * len(classes) if p is None else p.tolist()
+    return [estimate.time - origin, estimate.state, *probabilities, estimate.status]
 
 
 def prediction_rows(model: Model, sessions: Iterable[Session]) -> Iterator[list[object]]:
@@ -32,18 +34,21 @@ def prediction_rows(model: Model, sessions: Iterable[Session]) -> Iterator[list[
             condition = next((segment.condition for segment in running), None)
             yield [
                 session.participant,
-                session.path.name,
+                session.name,
                 *_cells(model, estimate),
                 condition,
                 *about,
             ]
 
 
-def write_predictions(model: Model, sessions: Iterable[Session], path: Path) -> int:
-    """Returns the number of rows that hold an estimate."""
+def write_predictions(model: Model, study: Study, participant: str, path: Path) -> tuple[int, int]:
+    """Returns the number of rows that hold an estimate, and of those that name a state."""
+    sessions = study.sessions_of(participant)
     rows = list(prediction_rows(model, sessions))
-    replace_whole(path, csv_bytes(rows))
-    return sum(row[3] is not None for row in rows[1:])
+    with copying(study, "table of estimates", path, [sessions[0].participant], whole_study=False):
+        replace_whole(path, csv_bytes(rows))
+    named, estimated = (sum(row[column] is not None for row in rows[1:]) for column in (3, 4))
+    return estimated, named
 
 
 class EstimateLog:

@@ -1,8 +1,7 @@
 """A protocol's TOML file, and the checks that keep a broken one away from a participant."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -16,6 +15,7 @@ from physiolab.protocol.steps.question import QuestionStep
 from physiolab.protocol.steps.workload import WorkloadStep
 from physiolab.protocol.words import Consent, Words
 from physiolab.resources import shipped
+from physiolab.store.moves import places_of
 from physiolab.store.segments import LabelRule
 from physiolab.store.session import PROTOCOL, Session
 
@@ -140,34 +140,10 @@ def protocol_of(session: Session) -> Protocol:
     needed = [file for step in protocol.design.steps for file in step.files.values()]
     if session.header.recipe not in (None, protocol.design.recipe):
         needed.append(protocol.design.recipe)
-    for folder in _places_of(session.header.protocol_folder, session):
+    for folder in places_of(session.header.protocol_folder, session.path):
         if folder.is_dir() and all(locate(folder, file).is_file() for file in needed):
             return replace(protocol, folder=folder)
     return protocol
-
-
-def recipe_of(session: Session) -> str | None:
-    """The session's recipe. One that is a file is found again after the study has moved."""
-    recipe = session.header.recipe
-    if recipe and PureWindowsPath(recipe).root and (session.path / PROTOCOL).is_file():
-        return protocol_of(session).recipe
-    return recipe
-
-
-def _places_of(stored: str, session: Session) -> Iterator[Path]:
-    """Where a folder may be now that the study has been moved, copied or restored."""
-    folder, sessions = Path(stored), session.path.absolute().parent
-    study = sessions.parent
-    # A copy of a study uses its own files, even while the original is still there.
-    for original in (folder, *folder.parents):
-        if (original / sessions.name / session.path.name).is_dir():
-            yield study / folder.relative_to(original)
-    yield folder
-    # This kind of path splits at either slash, and the study may come from another system.
-    parts = PureWindowsPath(stored).parts
-    for home in (study, study.parent, shipped("protocols")):
-        yield from (home.joinpath(*parts[first:]) for first in range(1, len(parts)))
-    yield study
 
 
 def _read(path: Path, folder: Path) -> Protocol:

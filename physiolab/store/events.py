@@ -142,8 +142,23 @@ class EventLog:
         self._file.sync()
 
 
-def read_events(path: Path) -> Iterator[Event]:
-    return read_records(path, _EVENT)
+def read_events(path: Path) -> list[Event]:
+    """A crash can cut only the last line, or the one before the session was resumed."""
+    events: list[Event] = []
+    cut: int | None = None
+    for number, event in _numbered_records(path, _EVENT):
+        if event is None:
+            cut = cut or number
+        elif cut and not isinstance(event, Start):
+            raise _damaged(path, cut)
+        else:
+            events.append(event)
+            cut = None
+    return events
+
+
+def read_notes(path: Path) -> list[Note]:
+    return [note for note in read_records(path, _EVENT) if isinstance(note, Note)]
 
 
 def last_event(path: Path) -> Event | None:
@@ -151,17 +166,26 @@ def last_event(path: Path) -> Event | None:
     try:
         return _EVENT.validate_json(path.read_bytes().rstrip().rpartition(b"\n")[2])
     except FileNotFoundError, ValidationError:
-        return next(reversed(list(read_events(path))), None)
+        return next(reversed(read_events(path)), None)
 
 
 def read_records[R](path: Path, kind: TypeAdapter[R]) -> Iterator[R]:
     """One a line. A line that a crash cut short is passed over."""
+    return (record for _, record in _numbered_records(path, kind) if record is not None)
+
+
+def _numbered_records[R](path: Path, kind: TypeAdapter[R]) -> Iterator[tuple[int, R | None]]:
+    """None stands for a line that is not whole."""
     lines = path.read_bytes().splitlines() if path.exists() else []
     for number, line in enumerate(lines, 1):
         try:
-            yield kind.validate_json(line)
+            if line.strip():
+                yield number, kind.validate_json(line)
         except ValidationError as error:
             if error.errors()[0]["type"] != "json_invalid":
-                raise PhysiolabError(
-                    f"Line {number} of {path} is no event. Restore the file from a backup."
-                ) from None
+                raise _damaged(path, number) from None
+            yield number, None
+
+
+def _damaged(path: Path, line: int) -> PhysiolabError:
+    return PhysiolabError(f"Line {line} of {path} is damaged. Restore the file from a backup.")

@@ -1,13 +1,19 @@
 """Ways of writing a file that survive a crash."""
 
+import glob
 import os
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import IO
 
 
+def private_opener(name: str, flags: int) -> int:
+    return os.open(name, flags, 0o600)
+
+
 def open_private(path: Path, mode: str, buffering: int = -1) -> IO[bytes]:
     """A file that is made by this is readable by its owner only."""
-    return open(path, mode, buffering, opener=lambda name, flags: os.open(name, flags, 0o600))
+    return open(path, mode, buffering, opener=private_opener)
 
 
 def make_private(path: Path) -> None:
@@ -68,10 +74,29 @@ def replace_whole(path: Path, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def unused_path(folder: Path, stem: str, suffix: str = "") -> Path:
+def drafts_of(path: Path) -> list[Path]:
+    """What `replace_whole` leaves of this file when it is killed."""
+    found = path.parent.glob(f".{glob.escape(path.name)}.*")
+    return [draft for draft in found if draft.suffix[1:].isdigit()]
+
+
+def walk(root: Path) -> Iterator[Path]:
+    """Everything below a folder, through links too. A link back to a folder above is passed."""
+
+    def below(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+        if (real := folder.resolve()) not in above:
+            for path in sorted(folder.iterdir()):
+                yield path
+                if path.is_dir():
+                    yield from below(path, (*above, real))
+
+    return below(root, tuple(root.resolve().parents))
+
+
+def unused_path(folder: Path, stem: str, suffix: str = "", taken: Container[Path] = ()) -> Path:
     """`stem`, or `stem.2`, `stem.3`, ... where that is taken."""
     path, number = folder / f"{stem}{suffix}", 1
-    while path.exists():
+    while path.exists() or path in taken:
         number += 1
         path = folder / f"{stem}.{number}{suffix}"
     return path

@@ -1,17 +1,17 @@
 """Turns recordings from elsewhere into sessions of a study."""
 
-import hashlib
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-import numpy as np
-
 from physiolab.errors import PhysiolabError, explain
 from physiolab.signals import Signal
 from physiolab.store.events import Close, Event, Offset, Onset, Start
+from physiolab.store.files import make_folder
+from physiolab.store.fingerprints import fingerprint
 from physiolab.store.importers import SEARCHED, read_recording
 from physiolab.store.importers.conditions import (
     from_markers,
@@ -23,12 +23,10 @@ from physiolab.store.importers.empatica import is_empatica
 from physiolab.store.importers.layout import Layout
 from physiolab.store.importers.recording import Recording, Stretch
 from physiolab.store.importers.stamps import is_unix
-from physiolab.store.segments import LabelRule
+from physiolab.store.segments import NO_CONDITION
 from physiolab.store.session import Provenance, Session, SessionHeader, Source
 from physiolab.store.session_writer import store_imported
 from physiolab.store.study import Study, known_spelling, participant_code
-
-_REST_AND_LOAD = LabelRule(conditions=("rest", "load"))
 
 
 @dataclass(frozen=True)
@@ -133,10 +131,9 @@ def _import(
     source = Source(
         file=path.name,
         format=file_format,
-        fingerprint=_fingerprint(max(signals, key=len)),
+        fingerprint=fingerprint(signals),
         names_participant=bool(person),
     )
-    _refuse_twin(source, sessions)
     header = SessionHeader(
         participant=code,
         started=_started(path, recording, first),
@@ -145,12 +142,14 @@ def _import(
         streams=tuple(signal.stream for signal in signals),
         source=source,
         recipe=recording.recipe,
-        labels=_REST_AND_LOAD
-        if _REST_AND_LOAD.covers(s.condition for s in stretches)
-        else LabelRule(),
+        labels=recording.labels,
     )
     shifted: list[Signal] = [replace(signal, times=signal.times - first) for signal in signals]
-    return store_imported(study, header, shifted, list(_events(stretches, first, last))), notes
+    make_folder(study.path)
+    with study.lock():
+        _catch_up(study, sessions)
+        _refuse_known(study, source, sessions)
+        return store_imported(study, header, shifted, list(_events(stretches, first, last))), notes
 
 
 def _started(path: Path, recording: Recording, first: float) -> datetime:
@@ -184,7 +183,7 @@ def _stretches(
     if naming.condition:
         return [Stretch("", *span, naming.condition)]
     found = list(recording.stretches) or from_markers(path, recording.signals, {}, span[1])
-    return found or [Stretch("", *span, "recording")]
+    return found or [Stretch("", *span, NO_CONDITION)]
 
 
 def _provenance(recording: Recording) -> Provenance:
@@ -194,18 +193,18 @@ def _provenance(recording: Recording) -> Provenance:
     return "rehearsal" if replayed or recording.about.get("provenance") == "rehearsal" else "real"
 
 
-def _fingerprint(signal: Signal) -> str:
-    """Of its length and of rows from all over it, which no other recording shares."""
-    rows = signal.values[:: 1 + len(signal) // 20_000]
-    content = (
-        repr(rows.tolist()).encode()
-        if rows.dtype == object
-        else np.ascontiguousarray(rows, float).tobytes()
-    )
-    return hashlib.sha256(str(len(signal)).encode() + content).hexdigest()
+def _catch_up(study: Study, sessions: list[Session]) -> None:
+    """With what another import has added, or a withdrawal has erased, since they were listed."""
+    present = set(study.sessions_folder.glob("[!.]*/"))
+    sessions[:] = [session for session in sessions if session.path in present]
+    for folder in present - {session.path for session in sessions}:
+        with suppress(PhysiolabError, OSError):
+            sessions.append(Session(folder))
 
 
-def _refuse_twin(source: Source, sessions: list[Session]) -> None:
+def _refuse_known(study: Study, source: Source, sessions: list[Session]) -> None:
+    if source.fingerprint in study.withdrawals.fingerprints():
+        raise PhysiolabError(f"{source.file} is the recording of someone who has withdrawn.")
     for session in sessions:
         known = session.header.source
         adds_a_name = known and source.names_participant and not known.names_participant

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -20,6 +21,9 @@ from physiolab.store.events import (
     Unpause,
 )
 
+NO_CONDITION = "recording"
+"""That of an import of which nobody has said what was going on."""
+
 
 @dataclass
 class Segment:
@@ -34,6 +38,8 @@ class Segment:
     answer: Answer | None = None
     level: str | None = None
     scores: dict[str, float] = field(default_factory=dict)
+    scale: tuple[str, ...] = ()
+    """The answers that the question about it offered."""
 
     @property
     def name(self) -> str:
@@ -41,7 +47,17 @@ class Segment:
 
     @property
     def seconds(self) -> float:
+        """From its start to its end, pauses included."""
         return self.end - self.start
+
+    @property
+    def paused(self) -> float:
+        return sum(max(0.0, min(end, self.end) - start) for start, end in self.pauses)
+
+    @property
+    def viewed(self) -> float:
+        """How long the participant had it before them."""
+        return self.seconds - self.paused
 
 
 class LabelRule(Section):
@@ -60,6 +76,15 @@ class LabelRule(Section):
     @property
     def classes(self) -> tuple[str, ...]:
         return self.conditions or tuple(self.answers)
+
+    @classmethod
+    def of_conditions(cls, conditions: Iterable[str]) -> Self:
+        """Each is a class of its own, however it is capitalised."""
+        first: dict[str, str] = {}
+        for condition in conditions:
+            first.setdefault(condition.casefold(), condition)
+        first.pop(NO_CONDITION, None)
+        return cls(conditions=tuple(first.values()))
 
     def covers(self, conditions: Iterable[str]) -> bool:
         """Whether any of them is a class."""
@@ -106,3 +131,13 @@ def find_segments(events: Iterable[Event]) -> list[Segment]:
                 else:
                     segment.scores |= event.scores
     return segments
+
+
+def find_pauses(events: Iterable[Event]) -> list[tuple[float, float | None]]:
+    """Each one's start and end. It has no end where the session stopped during it."""
+    marks = [event for event in events if isinstance(event, Pause | Unpause | Start)]
+    return [
+        (mark.t, following.t if isinstance(following, Unpause) else None)
+        for mark, following in zip_longest(marks, marks[1:])
+        if isinstance(mark, Pause)
+    ]

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
@@ -13,14 +14,22 @@ from physiolab.errors import PhysiolabError
 from physiolab.signals import Signal
 from physiolab.store import session as files
 from physiolab.store.events import Answer, Event, EventLog, Note, Offset, event_line
-from physiolab.store.files import append_synced, make_folder, unused_path
+from physiolab.store.files import (
+    append_synced,
+    make_folder,
+    open_private,
+    replace_whole,
+    unused_path,
+)
 from physiolab.store.segments import find_segments
 from physiolab.store.session import Session, SessionHeader
 from physiolab.store.spreadsheet import csv_bytes
 from physiolab.store.study import Study
 from physiolab.store.xdf import XdfWriter
 
-_LABEL_COLUMNS = "participant,step,condition,stimulus,exposure,start,end,answer,label,provenance"
+_LABEL_HEADER = (
+    b"participant,step,condition,stimulus,exposure,start,end,answer,label,provenance\r\n"
+)
 
 
 class SessionWriter:
@@ -39,9 +48,11 @@ class SessionWriter:
         self.before = Session(path)
         self.events = list(self.before.events)
         self._log = EventLog(path / files.EVENTS)
+        self._unwritten_labels = b""
 
     @classmethod
     def create(cls, study: Study, header: SessionHeader, protocol_text: str) -> Self:
+        study.refuse_withdrawn([header.participant])
         draft = _draft(study, header)
         append_synced(draft / files.PROTOCOL, protocol_text.encode())
         return cls(_publish(draft, study.session_path(header.participant)))
@@ -57,9 +68,16 @@ class SessionWriter:
     def write(self, event: Event) -> None:
         self._log.write(event)
         self.events.append(event)
-        if rows := _label_rows(self.before.header, self.events):
-            with (self.path / files.LABELS).open("ab") as file:
-                file.write(rows)
+        self._unwritten_labels += _label_rows(self.before, self.events)
+        self._write_labels()
+
+    def _write_labels(self) -> None:
+        """A spreadsheet may have the file open. It is derived, so its rows can wait."""
+        if self._unwritten_labels:
+            with suppress(OSError):
+                with open_private(self.path / files.LABELS, "ab") as file:
+                    file.write(self._unwritten_labels)
+                self._unwritten_labels = b""
 
     def close(self) -> None:
         try:
@@ -72,6 +90,7 @@ def store_imported(
     study: Study, header: SessionHeader, signals: Iterable[Signal], events: Sequence[Event]
 ) -> Session:
     """Write a whole session at once. It appears in the study only when it is complete."""
+    study.refuse_withdrawn([header.participant])
     draft = _draft(study, header)
     try:
         writer = XdfWriter(draft / f"{files.SIGNALS}.xdf")
@@ -96,7 +115,7 @@ def _draft(study: Study, header: SessionHeader) -> Path:
     # Readable by its owner only, and hidden from listings by the dot.
     draft = Path(tempfile.mkdtemp(prefix=".", dir=study.sessions_folder))
     append_synced(draft / files.HEADER, header.model_dump_json(indent=2).encode())
-    append_synced(draft / files.LABELS, csv_bytes([_LABEL_COLUMNS.split(",")]))
+    append_synced(draft / files.LABELS, _LABEL_HEADER)
     return draft
 
 
@@ -111,15 +130,23 @@ def _publish(draft: Path, wanted: Path) -> Path:
                 raise
 
 
-def _label_rows(header: SessionHeader, events: Sequence[Event]) -> bytes:
+def rename_session(study: Study, session: Session) -> Session:
+    """Give its folder and its labels.csv the code that it has been corrected to."""
+    rows = [_label_rows(session, session.events[:n]) for n in range(1, len(session.events) + 1)]
+    with suppress(OSError):
+        replace_whole(session.path / files.LABELS, b"".join([_LABEL_HEADER, *rows]))
+    return Session(_publish(session.path, study.session_path(session.participant)))
+
+
+def _label_rows(session: Session, events: Sequence[Event]) -> bytes:
     """The line for labels.csv, if the last event has just given a segment its label."""
-    last = events[-1]
+    header, last = session.header, events[-1]
     if not isinstance(last, Offset if header.labels.conditions else Answer):
         return b""
     step = last.about if isinstance(last, Answer) else last.step
     rows = []
     for s in [s for s in find_segments(events) if s.step == step][-1:]:
-        what = [header.participant, s.step, s.condition, s.stimulus, s.exposure]
+        what = [session.participant, s.step, s.condition, s.stimulus, s.exposure]
         label = [s.answer.value if s.answer else None, header.labels.label(s), header.provenance]
         rows.append([*what, round(s.start, 3), round(s.end, 3), *label])
     return csv_bytes(rows)

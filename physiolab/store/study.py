@@ -1,17 +1,21 @@
 """A study: a folder of sessions and models, with the lab's sensor settings."""
 
+import errno
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import FileLock
 from pydantic import ValidationError
 
 from physiolab.errors import PhysiolabError, explain
 from physiolab.store.events import Record
 from physiolab.store.files import make_folder, replace_whole
-from physiolab.store.session import PROTOCOL, Session
+from physiolab.store.session import LOCK, PROTOCOL, Session
+from physiolab.store.withdrawals import Withdrawals
 
 MODEL_FILE = "model.zip"
 _PILOT = "PILOT"
@@ -30,7 +34,12 @@ class StudySettings(Record):
 class Listing:
     sessions: list[Session]
     unreadable: list[str]
-    """Why each folder that is missing from `sessions` could not be opened."""
+    """Why each folder that is missing from `sessions` is."""
+
+    @property
+    def problems(self) -> list[str]:
+        """Those too, and what is amiss in the sessions that could be opened."""
+        return [*self.unreadable, *(fault for s in self.sessions for fault in s.faults)]
 
 
 @dataclass(frozen=True)
@@ -53,8 +62,8 @@ class Study:
         return self.models_folder / ".unfinished"
 
     @property
-    def receipts_folder(self) -> Path:
-        return self.path / "withdrawals"
+    def withdrawals(self) -> Withdrawals:
+        return Withdrawals(self.path / "withdrawals")
 
     @property
     def protocol_path(self) -> Path:
@@ -62,8 +71,29 @@ class Study:
         return self.path / "protocol" / PROTOCOL
 
     def withdrawn(self) -> list[str]:
-        receipts = self.receipts_folder.glob("withdrawal-*.txt")
-        return [receipt.name.removeprefix("withdrawal-").partition(".")[0] for receipt in receipts]
+        return self.withdrawals.codes()
+
+    def refuse_withdrawn(self, codes: Iterable[str]) -> None:
+        """Raises for the code of someone who has withdrawn, so that they cannot come back."""
+        withdrawn = {code.casefold() for code in self.withdrawn()}
+        for code in codes:
+            # Format 1 let such a code be given to somebody else, who keeps it.
+            if code.casefold() in withdrawn and not self.sessions(code):
+                raise PhysiolabError(
+                    f"{code} has withdrawn from this study. Nothing more is stored under that code."
+                )
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Held to add, copy or erase people's data, so that none of these overtakes another."""
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(FileLock(self.path / LOCK, mode=0o600, is_singleton=True))
+            except OSError as error:
+                # A read-only study can be copied from, and nothing in it can change meanwhile.
+                if error.errno not in (errno.EROFS, errno.EACCES):
+                    raise
+            yield
 
     def session_path(self, participant: str) -> Path:
         # The prefix keeps codes such as AUX or CON from being device names on Windows.
@@ -76,15 +106,37 @@ class Study:
 
     def listing(self) -> Listing:
         """The sessions, oldest first. A damaged one does not hide the others."""
-        sessions, unreadable = [], []
-        for folder in sorted(self.sessions_folder.glob("[!.]*/")):
+        unfinished = self.withdrawals.unfinished()
+        erasing = {identity for withdrawal in unfinished for identity in withdrawal.sessions}
+        unreadable = [
+            f"The withdrawal of {withdrawal.participant} is not finished. Withdraw them again."
+            for withdrawal in unfinished
+        ]
+        found: dict[str, Session] = {}
+        # The original comes before its copies, whose names are longer.
+        for folder in sorted(self._session_folders(), key=lambda f: (len(f.name), f.name)):
             try:
                 session = Session(folder)
+                if session.identity in erasing:
+                    continue
                 _ = session.status, session.participant
-                sessions.append(session)
             except (PhysiolabError, OSError) as error:
                 unreadable.append(explain(error))
-        return Listing(sorted(sessions, key=lambda s: s.header.started), unreadable)
+                continue
+            original = found.setdefault(session.header.model_dump_json(), session)
+            if original is not session:
+                unreadable.append(
+                    f"{folder.name} is a copy of {original.path.name}, and is not counted. "
+                    "Keep one of them."
+                )
+        return Listing(sorted(found.values(), key=_chronological), unreadable)
+
+    def _session_folders(self) -> list[Path]:
+        """Links count too, so that one which leads nowhere is reported."""
+        folder = self.sessions_folder
+        if folder.is_symlink() and not folder.exists():
+            return [folder]
+        return [path for path in folder.glob("[!.]*") if path.is_dir() or path.is_symlink()]
 
     def sessions(self, participant: str | None = None) -> list[Session]:
         wanted = participant and participant.casefold()
@@ -118,6 +170,21 @@ class Study:
     def save_settings(self, settings: StudySettings) -> None:
         make_folder(self.path)
         replace_whole(self.path / "study.json", settings.model_dump_json(indent=2).encode())
+
+
+def _chronological(session: Session) -> tuple[float, str]:
+    return session.header.started.timestamp(), session.path.name
+
+
+def study_around(path: Path) -> Study | None:
+    """The study that a file or folder lies in."""
+    studies = (Study(folder) for folder in path.resolve().parents)
+    return next((study for study in studies if any(study.sessions_folder.glob("session-*"))), None)
+
+
+def have_left(sessions: Iterable[Session]) -> set[str]:
+    """The codes, in lower case, of those who chose "Leave the study" in any of their sessions."""
+    return {s.participant.casefold() for s in sessions if s.status == "withdrawn"}
 
 
 def known_spelling(code: str, sessions: list[Session]) -> str:

@@ -25,6 +25,8 @@ class SegmentSummary(Record):
     exposure: int
     start: float
     seconds: float
+    """Without pauses."""
+    paused: float
     ending: Ending
     answer: int | None
     label: str | None
@@ -80,7 +82,8 @@ def summarise(session: Session) -> SessionSummary:
                 stimulus=s.stimulus,
                 exposure=s.exposure,
                 start=s.start,
-                seconds=s.seconds,
+                seconds=s.viewed,
+                paused=s.paused,
                 ending=s.ending,
                 answer=s.answer.value if s.answer else None,
                 label=session.label(s),

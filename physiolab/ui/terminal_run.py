@@ -60,7 +60,9 @@ def run_session(request: RunRequest, tell: Callable[[str], None]) -> RunOutcome:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     require_display()
     application()
-    checks = [] if resumed else [checklist.check_participant(request.participant, study.sessions())]
+    checks = checklist.check_publishing(settings)
+    if not resumed:
+        checks.append(checklist.check_participant(request.participant, study, study.sessions()))
     reason = request.override or ("autopilot" if request.autopilot else "")
     clock = real_clock if request.speed == 1 else FastClock(request.speed)
     sensors = Sensors(Surroundings(clock, settings.lab_network), settings.publish_markers)

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from physiolab.acquisition.clock_map import ClockMap
-from tests.support.clocks import drifting_source
+from physiolab.acquisition.device import Packet
+from tests.support.clocks import STREAM, as_muselsl_stamps, drifting_source
 from tests.support.devices import record
 
 
@@ -88,3 +89,26 @@ def test_whatever_the_stamps_every_sample_comes_out_once_and_in_order(jumps, see
     placed += clock_map.settle(np.inf)
     assert np.concatenate([p.values[:, 0] for p in placed]).tolist() == list(range(len(truth)))
     assert all(np.isfinite(packet.offset) for packet in placed)
+
+
+def packets_of(true, stamps, seed=0):
+    true, stamps = true.reshape(-1, 12) + 1, stamps.reshape(-1, 12) + 1688462154.307
+    late = 0.002 + np.random.default_rng(seed).exponential(0.01, len(true))
+    arrivals = np.maximum.accumulate(true[:, -1] + late)
+    rows = zip(stamps, np.zeros((len(true), 12, 1)), arrivals, strict=True)
+    return [Packet(STREAM, *row, offset=None) for row in rows], true.ravel()
+
+
+@pytest.mark.parametrize("lost", [[400], [3000], [400, 401, 402, 405, 1700]])
+def test_samples_after_a_packet_that_muselsl_lost_are_within_10_ms(tmp_path, lost):
+    packets, truth = packets_of(*as_muselsl_stamps(np.delete(np.arange(4500), lost), 255.97))
+    (eeg,) = record(tmp_path / "s.xdf", packets)
+    assert np.abs(eeg.times - truth)[12 * lost[0] :].max() < 0.01
+
+
+@pytest.mark.parametrize("missing", [1, 3, 4, 40])
+def test_a_gap_that_is_stamped_truly_keeps_its_length(tmp_path, missing):
+    true = np.delete(np.arange(12 * 900), range(12 * 400, 12 * (400 + missing))) / 256
+    packets, truth = packets_of(true, true)
+    (eeg,) = record(tmp_path / "s.xdf", packets)
+    assert np.abs(eeg.times - truth)[256:].max() < 0.01

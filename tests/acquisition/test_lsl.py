@@ -222,11 +222,15 @@ def test_markers_are_ready_without_a_sample_and_keep_their_times(rig):
     assert markers.times == pytest.approx(now - np.array([0.31, 0.3, 0.0]), abs=0.02)
 
 
-def test_our_markers_are_published_only_on_request(study):
+def test_our_markers_are_published_only_on_request(study, monkeypatch):
     lsl, bench = lsl_network.library(), Bench(study)
     ours = f"source_id='physiolab-{os.getppid()}'"
     assert not lsl.resolve_bypred(ours, timeout=0.5)
-    bench.recorder.outlet = outlets.Outlet(Surroundings(bench.clock))
+    with pytest.raises(DeviceError, match="needs the lab network"):
+        outlets.MarkerOutlet(Surroundings(bench.clock))
+    # This process's LSL is confined to this computer already, and stays so.
+    monkeypatch.setattr(lsl_network, "library", lambda lab_network: lsl)
+    bench.recorder.outlet = outlets.MarkerOutlet(Surroundings(bench.clock, lab_network=True))
     inlet = lsl.StreamInlet(lsl.resolve_bypred(ours, timeout=5)[0], recover=False)
     inlet.open_stream(5)
     bench.do("answered")

@@ -7,9 +7,9 @@ from scipy.io import arff
 
 from physiolab import api
 from physiolab.analysis.methods import repeating_command
+from physiolab.analysis.saved_models import saved_results
 from physiolab.cli import main
 from physiolab.store.curation import Exclusion, decide
-from physiolab.training import saved_results
 
 TYPED = '<script src="//example.invalid"></script> & "more"'
 

@@ -101,7 +101,7 @@ def test_a_cut_foreign_or_pickled_model_is_refused_and_runs_nothing(demo, tmp_pa
 
 def test_a_column_of_remarks_is_left_out_and_said_to_be(tmp_path):
     (tmp_path / "t.csv").write_text("x,Remarks,label\n1,checked,a\n2,,b\n")
-    data = read_features(tmp_path / "t.csv")
+    data = read_features(tmp_path / "t.csv", load_recipe(None))
     assert (data.names, [item.segment for item in data.left_out]) == (("x",), ["Remarks"])
 
 

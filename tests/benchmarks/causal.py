@@ -44,7 +44,7 @@ def run(folder):
         recipe = load_recipe(
             "cognitive-load", {**window, "signals": ["heart", "gsr", "temperature", "motion"]}
         )
-        data = replace(build_dataset(study, recipe, for_training=True), probes=None)
+        data = replace(build_dataset(study, recipe, for_training=True), moments=None)
         for name, pattern in PARTS.items():
             part = data.columns(
                 [i for i, feature in enumerate(data.names) if re.search(pattern, feature)]

@@ -43,7 +43,7 @@ def test_room_on_the_disk(study, monkeypatch, free, level):
 
 def test_a_used_code_is_noticed_in_any_case(study):
     store(study, "P01", [noise(EEG, 1)], [])
-    assert checklist.check_participant("p01 ", study.sessions()).level == Level.WARNING
+    assert checklist.check_participant("p01 ", study, study.sessions()).level == Level.WARNING
 
 
 def test_a_reason_overrides_warnings_only():

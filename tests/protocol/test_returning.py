@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from physiolab.analysis.recipe import shipped_recipes
-from physiolab.protocol.schema import load_protocol, protocol_of, recipe_of
+from physiolab.protocol.schema import load_protocol, protocol_of
 from physiolab.protocol.steps.n_back import sequence
 from physiolab.store.events import Trial
 from physiolab.store.session import Session
@@ -78,7 +78,7 @@ def test_a_study_is_resumed_in_another_place(tmp_path, home, way):
     # A protocol outside the study is not part of a copy of it.
     folder = (old if (way, home) == ("copied", "beside") else new) / home
     assert protocol_of(Session(path)).folder == folder
-    assert recipe_of(Session(path)) == str(folder / "own.toml")
+    assert Session(path).recipe == str(folder / "own.toml")
     assert Bench(Study(new / "study"), resume=path).finish().status == "complete"
 
 

@@ -61,6 +61,8 @@ def test_the_past_alone_beats_the_paper(cogload, tmp_path, seconds, target):
     results = api.train(cogload, "cognitive-load", {"window.seconds": seconds}, tmp_path).results
     assert (results.held_out, results.participants, results.recipe.causal) == (True, 23, True)
     assert results.accuracy >= target
+    assert not results.confounded
+    assert 0.6 < results.live.likeliest_right < results.accuracy < results.live.right
     stated = api.table(next(e for e in results.exhibits if e.title == "Probabilities"))
     assert (
         np.average(abs(stated["Stated (%)"] - stated["Right (%)"]), weights=stated["Windows"]) < 3
@@ -92,7 +94,7 @@ def test_an_e4_export_works_though_its_beats_are_mostly_missing(cogload, data, t
         api.train(cogload, "cognitive-load", {"window.seconds": 120}, tmp_path / "m").model
     )
     estimates = api.predict(model, study, "S02")
-    assert estimates["state"][estimates["condition"].notna()].notna().all()
+    assert estimates["p_load"][estimates["condition"].notna()].notna().all()
 
 
 @pytest.mark.parametrize(

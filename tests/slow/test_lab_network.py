@@ -65,3 +65,35 @@ def test_another_computer_is_sought_only_on_the_lab_network(hosts):
         sender.stdout.readline()
         assert seek("off") == ([], 0)
         assert seek("on")[0] == ["Elsewhere"]
+
+
+PUBLISHER = """
+import sys
+from physiolab.acquisition.device import Surroundings
+from physiolab.acquisition.sensors import Sensors
+from physiolab.clock import real_clock
+sensors = Sensors(Surroundings(real_clock, sys.argv[1] == "on"), publish_markers=True)
+sensors.publish_states(("rest", "load"))
+sensors.search("grove")
+sensors.wait(lambda: sensors.searches["grove"] is not None, 60)
+print(flush=True)
+sys.stdin.read()
+sensors.close()
+"""
+LISTENER = "import pylsl; print(*sorted(info.name() for info in pylsl.resolve_streams(2)))"
+
+
+@pytest.mark.parametrize("setting", ["off", "on"])
+def test_nothing_listens_without_the_lab_network_and_with_it_any_program_finds_us(hosts, setting):
+    here, _ = hosts
+    bare = {key: value for key, value in os.environ.items() if key != "LSLAPICFG"}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    command = [*here, sys.executable, "-c", PUBLISHER, setting]
+    with subprocess.Popen(command, env=bare, **pipes) as publisher:
+        publisher.stdout.readline()
+        sockets = subprocess.check_output([*here, "ss", "-Hltun"])
+        found = subprocess.check_output(
+            [*here, sys.executable, "-c", LISTENER], env=bare, text=True
+        )
+    ours = ["physiolab", "physiolab-state", "physiolab-state-name"]
+    assert (found.split(), bool(sockets)) == ((ours, True) if setting == "on" else ([], False))

@@ -92,8 +92,8 @@ def test_exclusions_and_corrections_change_the_rows_and_no_raw_file(demo_copy):
         decide(session.path, Restoration(exclusion=decision.id))
     assert (
         api.features(demo_copy)
-        .drop(columns="participant")
-        .equals(everything.drop(columns="participant"))
+        .drop(columns=["participant", "session"])
+        .equals(everything.drop(columns=["participant", "session"]))
     )
     assert contents(demo_copy.sessions_folder).items() >= before.items()
 

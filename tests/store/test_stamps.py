@@ -21,6 +21,7 @@ from tests.store.recordings import (
     write_table,
     write_xdf,
 )
+from tests.support.clocks import as_muselsl_stamps
 
 UNIX = 1_650_000_000
 TIMES = lsl_eeg().times
@@ -175,20 +176,6 @@ def test_milliseconds_given_as_seconds_are_refused(tmp_path):
         assert read(path, "t=time:ms", f"x={kind}").signals[0].times[1] == step / 1000
     with pytest.raises(PhysiolabError, match="look like milliseconds"):
         read(write_xdf(tmp_path / "a.xdf", lsl_eeg(stamps=TIMES * 1000)))
-
-
-def as_muselsl_stamps(packets, rate):
-    """The true times and the stamps of the samples of the packets that arrived."""
-    delays = np.random.default_rng(0).uniform(0, 0.02, len(packets))
-    weight, period, index, stamps = 1e-4, 1 / 256, 0, []
-    for packet, step, delay in zip(packets, np.diff(packets, prepend=-1), delays, strict=True):
-        index += 12 * (step + 1) if step > 1 else 0
-        last, arrival = index + 11, (12 * packet + 11) / rate + delay - 0.01
-        weight -= weight**2 * last**2 / (1 - weight * last**2)
-        period += weight * last * (arrival - last * period)
-        stamps.append(period * (index + np.arange(12)))
-        index += 12
-    return (12 * packets[:, None] + np.arange(12)).ravel() / rate, np.concatenate(stamps)
 
 
 @pytest.mark.parametrize("streamed", [100, 1500, 40_000])

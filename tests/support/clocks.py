@@ -28,3 +28,17 @@ def drifting_source(
         Packet(STREAM, *parts, offset=None) for parts in zip(stamps, index, arrivals, strict=True)
     ]
     return packets, truth.ravel()
+
+
+def as_muselsl_stamps(packets, rate):
+    """The true times and the stamps of the samples of the packets that arrived."""
+    delays = np.random.default_rng(0).uniform(0, 0.02, len(packets))
+    weight, period, index, stamps = 1e-4, 1 / 256, 0, []
+    for packet, step, delay in zip(packets, np.diff(packets, prepend=-1), delays, strict=True):
+        index += 12 * (step + 1) if step > 1 else 0
+        last, arrival = index + 11, (12 * packet + 11) / rate + delay - 0.01
+        weight -= weight**2 * last**2 / (1 - weight * last**2)
+        period += weight * last * (arrival - last * period)
+        stamps.append(period * (index + np.arange(12)))
+        index += 12
+    return (12 * packets[:, None] + np.arange(12)).ravel() / rate, np.concatenate(stamps)

@@ -32,6 +32,7 @@ def mixed_study(study, wrist_session):
     for code, ending in (("P02", "interrupted"), ("P03", "withdrawn")):
         bench = Bench(study, code)
         bench.run_until("clip")
+        bench.runner.pause("a question")
         bench.runner.stop(ending)
         bench.finish()
     shutil.copytree(wrist_session.path, study.sessions_folder / wrist_session.path.name)

@@ -56,6 +56,14 @@ def noise(stream, seconds, seed=0, start=0.0):
     return Signal(stream, times, values.astype(np.float32))
 
 
+def muselsl_file(path, seed, seconds=10):
+    eeg = noise(EEG, seconds, seed, start=1.7e9 + 1000 * seed)
+    header = ",".join(["timestamps", *EEG.channels])
+    rows = np.column_stack([eeg.times, eeg.values])
+    np.savetxt(path, rows, "%.3f", ",", header=header, comments="")
+    return path
+
+
 def store(study, participant, signals, segments, provenance="real"):
     """`segments` are (condition, start, end)."""
     streams = tuple(signal.stream for signal in signals)

@@ -102,17 +102,37 @@ def test_a_fast_replay_shows_what_predict_gives_and_publishes_it_on_request(app,
     lsl = lsl_network.library(False)
     assert not lsl.resolve_byprop("name", "physiolab-state", timeout=0.3)
     live.publish.setChecked(True)
-    inlet = lsl.StreamInlet(lsl.resolve_byprop("name", "physiolab-state", timeout=10)[0])
+    consent = ui.dialog("Publish over LSL")
+    assert not live.publish.isChecked()
+    assert not lsl.resolve_byprop("name", "physiolab-state", timeout=0.3)
+    # LSLAPICFG keeps the recorder on this computer even so.
+    ui.click(next(b for b in consent.buttons() if b.text() == "Use the lab network"))
+    inlet, names = (
+        lsl.StreamInlet(lsl.resolve_byprop("name", name, timeout=30)[0])
+        for name in ("physiolab-state", "physiolab-state-name")
+    )
     inlet.open_stream(10)
+    names.open_stream(10)
     assert inlet.info().get_channel_labels() == ["rest", "load"]
     live.speed.setCurrentText("300×")
     ui.until(lambda: live.drivers.topLevelItemCount() == 5)
     ui.until(lambda: live.state.text() == "The replay has ended")
-    offline = [e.probabilities for e in predict(load_model(model), session) if not e.status]
+    estimates = predict(load_model(model), session)
+    offline = [e.probabilities for e in estimates if e.probabilities is not None]
+    said = [name for (name,) in names.pull_chunk(1.0, len(estimates))[0]]
+    names.close_stream()
+    expected = [estimate.state or "can't tell" for estimate in estimates]
+    # The outlets were opened while the window was filling.
+    assert said[said.index("rest") :] == expected[expected.index("rest") :]
+    assert set(said) == {"rest", "load", "can't tell"}
     published = inlet.pull_chunk(1.0, len(offline))[0]
     inlet.close_stream()
     assert np.array(published) == pytest.approx(np.array(offline), abs=1e-6)
     assert "simulated" in live.caveat.text()
+    assert live.facts.text().startswith("Moment by moment")
+    ui.lab.use_lab_network(False)
+    assert not live.publish.isChecked()
+    assert not lsl.resolve_byprop("name", "physiolab-state", timeout=0.3)
 
 
 @pytest.mark.parametrize("asked", [False, True])

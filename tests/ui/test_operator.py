@@ -73,11 +73,10 @@ def test_import_train_and_watch_a_replayed_muse_file(app, data):
     QApplication.activeModalWidget().close()
     train = ui.open(ui.space.train)
     assert [kind for kind, box in train.form.signals.items() if box.isChecked()] == ["eeg"]
-    for name in ("relaxed", "concentrating"):
-        train.form.conditions.findItems(name, Qt.MatchFlag.MatchExactly)[0].setCheckState(
-            Qt.CheckState.Checked
-        )
-    train.form.placement.setCurrentIndex(train.form.placement.findData("sliding"))
+    assert train.form.chosen().labels.classes == ("concentrating", "neutral", "relaxed")
+    (neutral,) = train.form.conditions.findItems("neutral", Qt.MatchFlag.MatchExactly)
+    neutral.setCheckState(Qt.CheckState.Unchecked)
+    assert train.form.chosen().window.placement == "sliding"
     train.form.exclude.setChecked(False)
     ui.click(train.train_button)
     ui.click(train.cancel_button)

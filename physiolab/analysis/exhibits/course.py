@@ -7,12 +7,12 @@ import numpy as np
 from physiolab.analysis.calibration import calibrated
 from physiolab.analysis.examination import Examination
 from physiolab.analysis.exhibits.exhibit import Exhibit
+from physiolab.analysis.live_score import HeldOutStates
 from physiolab.analysis.metrics import by_group, hits
-from physiolab.analysis.predictor import Predictor
-from physiolab.analysis.search.record import Candidate
+from physiolab.signals import Array
 
 _INTO = (0, 10, 20, 30, 45, 60, 90, 120, 180, 300, 600)
-_FOLDS = 4
+_FOLLOWED_SECONDS = 61
 
 
 def reliability(e: Examination, sharpness: float) -> Exhibit:
@@ -24,12 +24,12 @@ def reliability(e: Examination, sharpness: float) -> Exhibit:
         title="Probabilities",
         columns=["Stated (%)", "Right (%)", "Windows"],
         rows=list(zip(*columns, np.unique(tenths, return_counts=True)[1], strict=True)),
-        note="What the Live tab would have stated for the windows that were tested, and how often "
-        "it was right. The one number that calibrates it was fitted to these windows.",
+        note="The probabilities that were stated for the tested windows, and how often "
+        "they were right. The one number that calibrates it was fitted to these windows.",
     )
 
 
-def delay_exhibits(e: Examination, chosen: Candidate, look_back: float) -> Iterator[Exhibit]:
+def delay_exhibits(e: Examination, look_back: float) -> Iterator[Exhibit]:
     """For features that look further back than their window."""
     note = f"Estimates look back up to {look_back:.0f} s."
     bins = np.digitize([origin.into for origin in e.dataset.origins], _INTO) - 1
@@ -45,32 +45,21 @@ def delay_exhibits(e: Examination, chosen: Candidate, look_back: float) -> Itera
         note=f"{note} A model that had learnt the protocol's rhythm would fail late in a segment.",
         headline=True,
     )
-    probes, problem = e.dataset.probes, e.problem
-    if probes is None or problem.people is None or e.dataset.participants is None:
+
+
+def change_exhibit(since: Array, states: HeldOutStates) -> Iterator[Exhibit]:
+    soon = since <= _FOLLOWED_SECONDS
+    if not soon.any():
         return
-    folds, right = problem.folds(_FOLDS, 1, e.recipe.seed)[0], np.full(len(probes.labels), np.nan)
-    for fold in np.unique(folds):
-        own = np.isin(probes.participants, e.dataset.participants[folds == fold])
-        if own.any():
-            answers = Predictor.fit(chosen, problem.rows(folds != fold)).probabilities(
-                probes.values[own]
-            )
-            right[own] = np.array(e.dataset.classes)[answers.argmax(axis=1)] == probes.labels[own]
-    tested = ~np.isnan(right)
-    if not tested.any():
-        return
-    times, shares = (
-        np.unique(probes.since[tested]),
-        by_group(100 * right[tested], probes.since[tested]),
-    )
-    when = next((f"after {time:g} s" for time in times[shares > 50]), "at no time")
+    times, named, y = since[soon].round(), states.named[soon], states.y[soon]
+    right, wrong = (by_group(100 * s, times) for s in (named == y, (named != y) & (named >= 0)))
+    when = next((f"after {time:g} s" for time in np.unique(times)[right > wrong]), "at no time")
     yield Exhibit(
         title="Following a change of state",
-        columns=["Time since the change (s)", "Showing the new state (%)"],
-        rows=list(zip(times, shares, strict=True)),
-        note=f"Most estimates show the new state {when}. "
-        f"People are held out in {_FOLDS} groups, with the saved model's choices.",
+        columns=["Time since the change (s)", "Naming the new state (%)", "Naming another (%)"],
+        rows=list(zip(np.unique(times), right, wrong, strict=True)),
+        note=f"The new state is named more often than another {when}. The rest of the time the "
+        "estimate says that it can't tell.",
         chart="lines",
-        axis="Showing the new state (%)",
-        headline=True,
+        axis="Share of the estimates (%)",
     )

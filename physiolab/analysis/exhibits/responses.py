@@ -25,15 +25,23 @@ def response_exhibits(segments: Sequence[Segment]) -> Iterator[Exhibit]:
 
 
 def _ratings(segments: Sequence[Segment]) -> Iterator[Exhibit]:
-    counts = Counter((s.name, s.answer.value) for s in segments if s.answer)
-    answers = dict(sorted({s.answer.value: s.answer.text for s in segments if s.answer}.items()))
-    if counts:
+    """A table for each scale, since a 3 on one is not a 3 on another."""
+    counts: dict[tuple[str, ...], Counter[tuple[str, int]]] = defaultdict(Counter)
+    words: dict[tuple[str, ...], dict[int, str]] = defaultdict(dict)
+    for segment in segments:
+        if answer := segment.answer:
+            counts[segment.scale][segment.name, answer.value] += 1
+            words[segment.scale] |= {**dict(enumerate(segment.scale, 1)), answer.value: answer.text}
+    for scale, own in counts.items():
+        answers = dict(sorted(words[scale].items()))
+        first, last = answers[min(answers)], answers[max(answers)]
+        which = f": {len(answers)} points, {first} to {last}" if len(counts) > 1 else ""
         yield Exhibit(
-            title="Ratings by stimulus",
+            title=f"Ratings by stimulus{which}",
             columns=["Stimulus", *(f"{value} {text}" for value, text in answers.items())],
             rows=[
-                [stimulus, *(counts[stimulus, value] for value in answers)]
-                for stimulus in sorted({stimulus for stimulus, _ in counts})
+                [stimulus, *(own[stimulus, value] for value in answers)]
+                for stimulus in sorted({stimulus for stimulus, _ in own})
             ],
             chart="bars",
             axis="Answers",

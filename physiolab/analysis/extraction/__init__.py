@@ -3,15 +3,20 @@
 from physiolab.analysis.extraction.base import Extractor
 from physiolab.analysis.extraction.boredom import BoredomExtractor
 from physiolab.analysis.extraction.running import RunningExtractor
-from physiolab.analysis.extraction.wrist import PublishedWristExtractor, RelativeWristExtractor
+from physiolab.analysis.extraction.wrist import (
+    ExtendedWristExtractor,
+    PublishedWristExtractor,
+    RelativeWristExtractor,
+)
 from physiolab.analysis.recipe import Recipe
-from physiolab.features.wrist.names import RELATIVE_WORDS
+from physiolab.features.wrist.names import EXTENDED_WORDS
 from physiolab.signals import Kind
 
 FEATURE_SETS: dict[str, type[Extractor]] = {
     "boredom": BoredomExtractor,
     "wrist": PublishedWristExtractor,
     "relative": RelativeWristExtractor,
+    "relative-extended": ExtendedWristExtractor,
 }
 _KINDS = {
     name: kind
@@ -40,7 +45,7 @@ def feature_kind(name: str) -> Kind | None:
 
 def feature_words(name: str) -> str:
     """What it shows. Several features may show the same."""
-    if known := next((words[name] for words in RELATIVE_WORDS.values() if name in words), None):
+    if known := next((words[name] for words in EXTENDED_WORDS.values() if name in words), None):
         return known
     measure, *rest = name.split("_")
     if measure not in _BOREDOM_WORDS or name not in _KINDS:

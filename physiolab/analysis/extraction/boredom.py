@@ -9,7 +9,7 @@ import numpy as np
 from physiolab.analysis.extraction.base import Chosen, Extractor, WindowFeatures
 from physiolab.analysis.recipe import Recipe
 from physiolab.features import eeg, gsr
-from physiolab.features.quality import contact, dead_samples
+from physiolab.features.quality import contact, dead_samples, flat_stretches
 from physiolab.signals import Array, Kind, Signal, Stream
 from physiolab.signals.gaps import measured_rate, rate_of
 from physiolab.signals.units import microsiemens, microvolts
@@ -101,8 +101,11 @@ class BoredomExtractor(Extractor):
 
 
 def _without_dead_samples(window: Signal, columns: list[int]) -> Signal:
-    values = window.values[:, columns]
-    dead = dead_samples(values) if window.stream.kind == Kind.EEG else ~np.isfinite(values[:, 0])
+    if window.stream.kind == Kind.EEG:
+        values = microvolts(window, columns)
+        dead = dead_samples(values) | flat_stretches(values, rate_of(window))
+    else:
+        dead = ~np.isfinite(window.values[:, 0])
     if not dead.any():
         return window
     return Signal(window.stream, window.times[~dead], window.values[~dead])

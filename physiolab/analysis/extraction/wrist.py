@@ -12,7 +12,7 @@ from physiolab.analysis.extraction.sources import SOURCES, assign, series_of
 from physiolab.analysis.recipe import Recipe
 from physiolab.errors import PhysiolabError
 from physiolab.features.quality import contact
-from physiolab.features.wrist.names import PUBLISHED, REFERENCES, RELATIVE, SPANS
+from physiolab.features.wrist.names import EXTENDED, PUBLISHED, REFERENCES, RELATIVE, SPANS
 from physiolab.signals import Array, Kind, Signal, Stream
 from physiolab.signals.units import COUNT
 
@@ -67,7 +67,7 @@ class WristExtractor(Extractor):
         return self.lacking(streams, main) or self.lacking(streams)
 
     def load(self) -> None:
-        stream = Stream("", Kind.GSR, ("",), rate=1.0)
+        stream = Stream("", self.kinds[0], ("",), rate=1.0)
         signal = Signal(stream, np.zeros(1), np.ones((1, 1)))
         self.windows({stream: signal}, {stream: [0]}, [0.0])
 
@@ -175,3 +175,15 @@ class RelativeWristExtractor(WristExtractor):
         from physiolab.features.wrist.relative import relative_features
 
         return relative_features(name, series, lasts)
+
+
+class ExtendedWristExtractor(RelativeWristExtractor):
+    SERIES = EXTENDED
+    NAMES = by_kind(EXTENDED)
+
+    def _features(
+        self, name: str, series: Mapping[str, Array], lasts: Array, windows: Array
+    ) -> Array:
+        from physiolab.features.wrist.relative import extended_features
+
+        return extended_features(name, series, lasts)

@@ -3,6 +3,8 @@
 Those of Tervonen, Pettersson and Mäntyjärvi (2021) are spelt as in their published tables.
 """
 
+from typing import NamedTuple
+
 STATISTICS = ("mean", "std", "min", "max", "lq", "uq", "iqr", "range", "cv")
 HRV = (
     *("mean_nni", "sdnn", "sdsd", "nni_50", "pnni_50", "nni_20", "pnni_20", "rmssd", "median_nni"),
@@ -71,3 +73,38 @@ RELATIVE_WORDS = {
     for series, measures in MEASURES.items()
 }
 RELATIVE = {series: tuple(words) for series, words in RELATIVE_WORDS.items()}
+
+
+class Ranks(NamedTuple):
+    """One measure, averaged over each span and ranked among each reference."""
+
+    measure: str
+    spans: tuple[int, ...]
+    references: tuple[int, ...]
+
+
+SIZE_SPANS = (3, 8, 16, 40, 120)
+"""Seconds over which a measure's distance from its long average is taken."""
+_QUICK = [Ranks(measure, (1, 3, 8, 16), (30, 90)) for measure in ("level", "slope", "change")]
+# Breathing makes the intervals rise and fall, and its pace shows in how changes follow each other.
+_RHYTHM = [
+    *(Ranks(f"agreement{lag}", (8, 20, 50), (1200,)) for lag in range(1, 7)),
+    *(Ranks(f"change{lag}", (5, 12, 30), REFERENCES) for lag in (2, 3, 5, 8)),
+]
+FURTHER_RANKS = {"hr": _QUICK, "rr": _QUICK + _RHYTHM, "gsr": _QUICK, "temp": _QUICK, "motion": []}
+
+
+def _further_words(series: str) -> dict[str, str]:
+    words = MEASURES[series]
+    sizes = {f"{series}_{m}_{span}s_size": words[m] for m in words for span in SIZE_SPANS}
+    others = {"slope": f"{words['level']} trend"}
+    return sizes | {
+        f"{series}_{measure}_{span}s_in_{reference}s": (others | words).get(measure, "beat rhythm")
+        for measure, spans, references in FURTHER_RANKS[series]
+        for span in spans
+        for reference in references
+    }
+
+
+EXTENDED_WORDS = {series: own | _further_words(series) for series, own in RELATIVE_WORDS.items()}
+EXTENDED = {series: tuple(words) for series, words in EXTENDED_WORDS.items()}

@@ -8,12 +8,19 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from physiolab.compiling import compiled
-from physiolab.features.wrist.names import MEASURES, REFERENCES, SPANS
+from physiolab.features.wrist.names import (
+    FURTHER_RANKS,
+    MEASURES,
+    REFERENCES,
+    SIZE_SPANS,
+    SPANS,
+    Ranks,
+)
 from physiolab.signals import Array
 
 # Sums are kept in whole numbers of this step, so that none depends on where summing began.
 _STEPS, _LARGEST = 2.0**20, 10.0
-_LEAST_MICROSIEMENS = 0.001
+_LEAST_MICROSIEMENS, _LEAST_VARIANCE = 0.001, 1e-7
 _LEVELS: dict[str, Callable[[Array], Array]] = {
     "hr": lambda x: x / 64,
     "rr": lambda x: np.log(x / 1000),
@@ -25,25 +32,59 @@ _LEVELS: dict[str, Callable[[Array], Array]] = {
 
 def relative_features(name: str, series: Mapping[str, Array], lasts: Array) -> Array:
     """`names.RELATIVE[name]`, as of each of the seconds `lasts`."""
+    ranks = [Ranks(measure, SPANS, REFERENCES) for measure in MEASURES[name]]
+    return np.hstack([_ranked(name, each, series, lasts) for each in ranks])
+
+
+def extended_features(name: str, series: Mapping[str, Array], lasts: Array) -> Array:
+    """`names.EXTENDED[name]`. Unlike a rank, a size tells a trifle from a real change."""
+    sizes = [_sizes(_measure(name, m, series), m == "spread", lasts) for m in MEASURES[name]]
+    ranks = [_ranked(name, each, series, lasts) for each in FURTHER_RANKS[name]]
+    return np.hstack([relative_features(name, series, lasts), *sizes, *ranks])
+
+
+def _measure(name: str, measure: str, series: Mapping[str, Array]) -> Array:
+    """Its value each second. Roots keep one artefact from outweighing a minute of signal."""
     level = _LEVELS[name](series[name])
-    slope = np.diff(level, prepend=np.nan)
-    # Roots keep one artefact from outweighing a minute of signal.
-    measures = {
-        "level": level,
-        "slope": slope,
-        "change": np.sqrt(np.abs(slope)),
-        "jerk": np.sqrt(np.abs(np.diff(slope, prepend=np.nan))),
-        "spread": level,
-    }
-    if name == "rr":
-        # Rounded, since it is only rounding error where the rate was derived from the intervals.
-        measures["deviation"] = np.sqrt(
-            np.abs(np.log(series["hr"] * series["rr"] / 60_000).round(9))
-        )
-    spans, references = np.array(SPANS), np.array(REFERENCES)
-    return np.hstack(
-        [_ranks(measures[m], m == "spread", spans, references, lasts) for m in MEASURES[name]]
+    word = measure.rstrip("0123456789")
+    lag, slope = int(measure.removeprefix(word) or 1), level - _earlier(level, 1)
+    match word:
+        case "slope":
+            return slope
+        case "change":
+            return np.sqrt(np.abs(level - _earlier(level, lag)))
+        case "jerk":
+            return np.sqrt(np.abs(slope - _earlier(slope, 1)))
+        case "agreement":
+            return np.sign(slope) * np.sign(_earlier(slope, lag))
+        case "deviation":
+            # Rounded, since it is only rounding error where the rate came from the intervals.
+            return np.sqrt(np.abs(np.log(series["hr"] * series["rr"] / 60_000).round(9)))
+        case _:
+            return level
+
+
+def _earlier(x: Array, seconds: int) -> Array:
+    return np.concatenate([np.full(seconds, np.nan), x])[: len(x)]
+
+
+def _ranked(name: str, ranks: Ranks, series: Mapping[str, Array], lasts: Array) -> Array:
+    spans, references = np.array(ranks.spans), np.array(ranks.references)
+    x = _measure(name, ranks.measure, series)
+    return _ranks(x, ranks.measure == "spread", spans, references, lasts)
+
+
+def _sizes(x: Array, spread: bool, lasts: Array) -> Array:
+    """The signed root of how far each span's average lies from the long one."""
+    longest = max(SPANS) if spread else max(REFERENCES)
+    averages = np.column_stack(
+        [_running(x, span, spread)[lasts] for span in (*SIZE_SPANS, longest)]
     )
+    averages = averages.astype(float) / _STEPS
+    if spread:
+        averages = np.log(averages / _STEPS + _LEAST_VARIANCE)
+    distances = averages[:, :-1] - averages[:, -1:]
+    return np.sign(distances) * np.sqrt(np.abs(distances))
 
 
 @compiled

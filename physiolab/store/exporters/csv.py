@@ -112,9 +112,13 @@ def _rows(session: Session, folder: Path) -> Iterator[tuple[str, list[object]]]:
     for s in session.segments:
         answer = [s.answer.value, s.answer.text] if s.answer else [None, None]
         what = [s.condition, s.stimulus, s.level, s.start, s.end, s.ending]
-        yield "segments", [s.step, s.exposure, *what, *answer, session.label(s), s.viewed, "|".join(s.scale)]
+        yield (
+            "segments",
+            [s.step, s.exposure, *what, *answer, session.label(s), s.viewed, "|".join(s.scale)],
+        )
         yield from (("scores", [s.step, s.exposure, *score]) for score in s.scores.items())
-    yield from (("pauses", list(pause)) for pause in find_pauses(session.events))
+    for start, end in find_pauses(session.events):
+        yield "pauses", [start, end]
     for trial in (event for event in session.events if isinstance(event, Trial)):
         places = (" ".join(map(str, own)) for own in (trial.due, trial.picked))
         yield "trials", [trial.step, trial.t, trial.item, *places, trial.seconds]

@@ -50,7 +50,7 @@ def regular(signal: Signal) -> Regular:
     lengths = times[breaks + 1] - times[breaks]
     running = times[-1] - times[0] - lengths.sum()
     count = len(times) - 1 - len(breaks)
-    if running > 0 and abs(running - count / rate) > max(0.02, 1 / rate):
+    if running > 0 and abs(running - count / rate) > max(0.005, 1 / rate):
         rate = count / running
     steps[breaks + 1] = np.maximum(1, np.round(lengths * rate))
     places = np.cumsum(steps) - 1

@@ -27,7 +27,7 @@ def export_xdf(session: Session, folder: Path) -> Path:
     marks += ["pilot"] * session.header.pilot
     signals = plain_signals(session)
     make_folder(folder)
-    path = unused_path(folder, "_".join([session.path.name, *marks]), ".xdf")
+    path = unused_path(folder, "_".join([session.name, *marks]), ".xdf")
     writer = XdfWriter(path)
     try:
         for signal in [*signals, _markers(session, signals)]:

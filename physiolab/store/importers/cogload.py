@@ -10,6 +10,7 @@ from physiolab.signals import Array, Kind, Signal, Stream
 from physiolab.signals.units import MICROSIEMENS
 from physiolab.store.importers.recording import Recording, Stretch
 from physiolab.store.importers.stamps import Mended, without_wild
+from physiolab.store.segments import LabelRule
 from physiolab.store.tables import Table, read_table
 
 _NEEDED = {"timestamp", "task"}
@@ -25,6 +26,7 @@ _STREAMS = {
     ),
 }
 _NEITHER = ("quest", "post")
+_CLASSES = LabelRule(conditions=("rest", "load"))
 
 
 def is_cogload(names: list[str]) -> bool:
@@ -44,7 +46,14 @@ def read_cogload(path: Path) -> Recording:
         for columns, stream in _STREAMS.items()
         if set(columns) <= set(table.spelling)
     ]
-    return Recording(signals, code, list(_stretches(table, times)), "cognitive-load", notes=notes)
+    return Recording(
+        signals,
+        code,
+        list(_stretches(table, times)),
+        "cognitive-load",
+        labels=_CLASSES,
+        notes=notes,
+    )
 
 
 def _times(table: Table) -> tuple[Array, list[str]]:

@@ -9,11 +9,9 @@ it had been streaming, which the bend in the stamps tells.
 import numpy as np
 
 from physiolab.signals import Array
+from physiolab.signals.muse import LONGEST_LOSS, PACKET, PACKETS_TOO_MANY, RATE
 
-_RATE, _PACKET, _PACKETS_TOO_MANY = 256, 12, 2
-_PACKET_SECONDS = _PACKET / _RATE
-# muselsl gives up after 3 s of silence, so a longer gap begins another stream.
-_LONGEST_LOSS = 3.2
+_PACKET_SECONDS = PACKET / RATE
 # Packets streamed before the recording began: from none to so many that the fit no longer moves.
 _AGES = np.append(0, np.geomspace(10, 1e8, 160))
 
@@ -23,7 +21,7 @@ def without_overshoot(times: Array) -> tuple[Array, list[str]]:
     steps = np.diff(times)
     if not len(steps) or steps.max() < 2.5 * _PACKET_SECONDS:
         return times, []
-    parts = [_corrected(p) for p in np.split(times, np.flatnonzero(steps > _LONGEST_LOSS) + 1)]
+    parts = [_corrected(p) for p in np.split(times, np.flatnonzero(steps > LONGEST_LOSS) + 1)]
     if not (losses := sum(count for _, count in parts)):
         return times, []
     note = (
@@ -34,22 +32,22 @@ def without_overshoot(times: Array) -> tuple[Array, list[str]]:
 
 
 def _corrected(times: Array) -> tuple[Array, int]:
-    excess = np.diff(times) - 1 / _RATE
+    excess = np.diff(times) - 1 / RATE
     gaps = np.flatnonzero(excess > _PACKET_SECONDS / 2)
     skipped = np.round(excess[gaps] / _PACKET_SECONDS)
     # Other programs, and early versions, stamp by arrival or leave gaps of the true length.
     if (
         not len(gaps)
         or (np.abs(excess) > 0.002).sum() - len(gaps) > 0.03 * len(excess)
-        or (skipped <= _PACKETS_TOO_MANY).any()
-        or (np.diff(gaps) % _PACKET).any()
+        or (skipped <= PACKETS_TOO_MANY).any()
+        or (np.diff(gaps) % PACKET).any()
         or np.median(np.abs(excess[gaps] - skipped * _PACKET_SECONDS)) > 0.008
     ):
         return times, 0
-    ends = np.arange(gaps[0] % _PACKET, len(times), _PACKET)
+    ends = np.arange(gaps[0] % PACKET, len(times), PACKET)
     losses = np.searchsorted(gaps, ends)
     counted = np.arange(len(ends)) + np.append(0, np.cumsum(skipped))[losses]
-    overshoot = _PACKETS_TOO_MANY * losses
+    overshoot = PACKETS_TOO_MANY * losses
 
     def error(age: float) -> Array:
         """Of each packet's stamps, in packets, under a least-squares line through the origin."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from physiolab.signals import Signal
 from physiolab.store.events import Ending
+from physiolab.store.segments import LabelRule
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Recording:
     """Where the file says what was going on."""
     recipe: str | None = None
     """The one that suits its signals."""
+    labels: LabelRule = field(default_factory=LabelRule)
+    """Where the format says which of its conditions are classes."""
     about: Mapping[str, Any] = field(default_factory=dict)
     """What an export of physiolab's own says of its session."""
     notes: Sequence[str] = ()

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from physiolab.errors import PhysiolabError, explain
 from physiolab.store.curation import (
-    Correction,
     Decision,
     Demographics,
     Exclusion,
@@ -16,11 +15,13 @@ from physiolab.store.curation import (
 )
 from physiolab.store.segments import Segment
 from physiolab.store.session import Session
-from physiolab.store.study import known_spelling, participant_code
 from physiolab.ui.operator.dialogs import Dialog, message
 from physiolab.ui.operator.lab import Lab
 from physiolab.ui.operator.widgets import combo, form, minutes
 from physiolab.ui.text import label
+lazy from physiolab.correction import correct
+
+_LISTED = 12
 
 
 class DemographicsFields:
@@ -107,30 +108,38 @@ def ask_correction(parent: QWidget, lab: Lab, session: Session) -> Dialog:
         DemographicsFields(session.demographics),
     )
 
-    def correction() -> Correction:
-        others = [other for other in lab.listing.sessions if other.path != session.path]
-        name = known_spelling(participant_code(code.text()), others)
-        return Correction(participant=name, demographics=about.value)
+    def save() -> None:
+        try:
+            copies = correct(lab.study, session, code.text(), about.value)
+        except (PhysiolabError, OSError) as error:
+            message(parent, "The correction is not complete", explain(error))
+        else:
+            if copies:
+                heading = "These were written under the old code. Delete them, or write them again:"
+                message(parent, "Corrected", "\n".join([heading, *copies[:_LISTED]]))
+        lab.reload_sessions()
+        lab.models_changed.emit()
 
     advice = "A code that another session has makes them one person. The recording stays as it is."
     fields = form(("&Code", code), *about.rows)
-    return Dialog(
-        parent,
-        "Correct",
-        "Save",
-        lambda: _record(parent, lab, session, correction),
-        label(advice, wrap=True),
-        fields,
-    )
+    return Dialog(parent, "Correct", "Save", save, label(advice, wrap=True), fields)
 
 
-def ask_withdrawal(parent: QWidget, lab: Lab, code: str, erase: Callable[[], None]) -> Dialog:
+def ask_withdrawal(
+    parent: QWidget, lab: Lab, erase: Callable[[str], None], code: str | None = None
+) -> Dialog:
+    """Without a code it takes any, so that someone whose sessions are damaged can be named."""
     count, typed = sum(s.participant == code for s in lab.listing.sessions), QLineEdit()
+    what = f"{code}'s {count} session{'s' * (count > 1)}" if code else "a participant's sessions"
     advice = (
-        f"This erases {code}'s {count} session{'s' * (count > 1)} and what the study derived from "
-        "them, for good. You get a receipt that lists the exports and backups which hold them."
+        f"This erases {what} and what the study derived from them, for good. You get a receipt "
+        "that lists the exports and backups which hold them."
     )
-    fields = form(("&Type the code", typed))
-    dialog = Dialog(parent, f"Withdraw {code}", "Erase", erase, label(advice, wrap=True), fields)
-    dialog.require(typed, lambda text: text.strip().casefold() == code.casefold())
+    parts = label(advice, wrap=True), form(("&Type the code", typed))
+    title = f"Withdraw {code or 'a participant'}"
+    dialog = Dialog(parent, title, "Erase", lambda: erase(code or typed.text().strip()), *parts)
+    dialog.require(
+        typed,
+        lambda text: text.strip().casefold() == code.casefold() if code else bool(text.strip()),
+    )
     return dialog

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
@@ -18,6 +19,7 @@ from physiolab.store.files import unused_path
 from physiolab.ui.operator import device_dialogs
 from physiolab.ui.operator.dialogs import choose_files, choose_folder, message
 from physiolab.ui.operator.lab import Lab
+from physiolab.ui.operator.network_consent import tie_to_network
 from physiolab.ui.operator.signals_view import SignalsView
 from physiolab.ui.operator.widgets import (
     SIDE_WIDTH,
@@ -55,7 +57,7 @@ class DevicesTab(QWidget):
         self.lab_network = QCheckBox("Use the lab &network")
         self.lab_network.setChecked(lab.settings.lab_network)
         self.lab_network.setToolTip(
-            "Also look for LSL streams, and accept Mind Monitor, from other computers"
+            "Find LSL streams and accept Mind Monitor from other computers, and allow publishing"
         )
         self.markers = QCheckBox("&Publish markers over LSL")
         self.markers.setChecked(lab.settings.publish_markers)
@@ -82,8 +84,10 @@ class DevicesTab(QWidget):
         self._side.setFixedWidth(SIDE_WIDTH)
         self.signals = SignalsView(lab)
         self.setLayout(row(self._side, (self.signals, 1), spacing=12))
-        self.lab_network.toggled.connect(self._change_network)
+        self.lab_network.toggled.connect(lab.use_lab_network)
         self.markers.toggled.connect(lab.publish_markers)
+        tie_to_network(self.markers, lab)
+        lab.network_changed.connect(self._network_changed)
         self.found.itemActivated.connect(self._connect)
         for signal in (
             lab.ticked,
@@ -230,6 +234,7 @@ class DevicesTab(QWidget):
         specs = [*([chosen.spec] if chosen else []), *self._sensors.devices]
         device_dialogs.Calibration(self, self._lab, next(s for s in specs if s.driver == "grove"))
 
-    def _change_network(self, on: bool) -> None:
-        self._lab.use_lab_network(on)
+    def _network_changed(self) -> None:
+        with QSignalBlocker(self.lab_network):
+            self.lab_network.setChecked(self._lab.settings.lab_network)
         self.search()

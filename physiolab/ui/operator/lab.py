@@ -29,6 +29,7 @@ class Lab(QObject):
     models_changed = Signal()
     run_changed = Signal()
     """A session has started, finished or been put away."""
+    network_changed = Signal()
     problem = Signal(str)
     withdrawing = Signal()
     """Whatever holds a participant's data in memory should let go of it."""
@@ -82,6 +83,7 @@ class Lab(QObject):
     def use_lab_network(self, on: bool) -> None:
         self.remember(lab_network=on)
         self.sensors.restart(replace(self.sensors.surroundings, lab_network=on))
+        self.network_changed.emit()
 
     def publish_markers(self, on: bool) -> None:
         self.remember(publish_markers=on)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from physiolab.acquisition.devices.replay import Playback, read_signals
 from physiolab.analysis.model import load_model
+from physiolab.analysis.states import CANT_TELL
 from physiolab.clock import real_clock
 from physiolab.live.estimator import INTERVAL, Estimate, LiveEstimator
 from physiolab.live.tables import EstimateLog
@@ -53,9 +54,10 @@ class LiveFeed:
         self.estimates.extend(estimates)
         self._estimated_at = now
         for estimate in estimates:
-            if estimate.probabilities is not None:
-                time = sensors.clock() if self.playback else estimate.time
-                sensors.publish_state(time, estimate.probabilities.tolist())
+            time, p = sensors.clock() if self.playback else estimate.time, estimate.probabilities
+            sensors.publish_state(
+                time, estimate.state or CANT_TELL, [] if p is None else p.tolist()
+            )
         return True
 
     def status(self, lab: Lab) -> str:

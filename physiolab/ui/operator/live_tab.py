@@ -13,6 +13,7 @@ from physiolab.signals import Signal
 from physiolab.ui.operator.background import Background, lasting_imports
 from physiolab.ui.operator.dialogs import choose_files
 from physiolab.ui.operator.lab import Lab
+from physiolab.ui.operator.network_consent import tie_to_network
 from physiolab.ui.operator.plots.plot import Legend, Mark, Plot, visible_marks
 from physiolab.ui.operator.widgets import (
     SIDE_WIDTH,
@@ -38,6 +39,10 @@ if TYPE_CHECKING:
 _HISTORY_SECONDS = 180.0
 _DRIVERS = 5
 _BROWSE = "browse"
+_NOT_MEASURED = (
+    "How often this model is right moment by moment has not been measured. Train it again on a "
+    "study, with people held out, to see that."
+)
 
 
 class LiveTab(QWidget):
@@ -54,7 +59,7 @@ class LiveTab(QWidget):
         self.speed.setCurrentText("1×")
         self.in_sessions = QCheckBox("Also &during sessions, and store it")
         self.publish = QCheckBox("Pu&blish over LSL")
-        self.publish.setToolTip("As the stream physiolab-state, with a probability for each class")
+        self.publish.setToolTip("As the streams physiolab-state and physiolab-state-name")
         self.drivers = Table("What drives it", "Now", "Adds")
         self.facts, self.caveat = label(role="muted", wrap=True), label(role="caveat", wrap=True)
         self.state, self.probability = label(role="waiting", wrap=True), label(role="title")
@@ -88,6 +93,7 @@ class LiveTab(QWidget):
         self.model.activated.connect(self._model_chosen)
         self.source.activated.connect(self._source_chosen)
         self.publish.toggled.connect(self._set_outlet)
+        tie_to_network(self.publish, lab)
         self.in_sessions.toggled.connect(self._ensure_started)
         lab.framed.connect(self._step)
         lab.ticked.connect(self._show_state)
@@ -95,6 +101,7 @@ class LiveTab(QWidget):
         lab.sessions_changed.connect(self._list)
         lab.withdrawing.connect(self.release)
         lab.models_changed.connect(self._models_changed)
+        lab.network_changed.connect(self._set_outlet)
         self._list()
 
     def use_model(self, path: Path) -> None:
@@ -129,7 +136,7 @@ class LiveTab(QWidget):
         models += [(path.name, str(path)) for path in self._files["model"]]
         refill(self.model, [*(models or [("None", None)]), ("Open a model…", _BROWSE)])
         replays = [
-            (s.header.source.file if s.header.source else s.path.name, s.path)
+            (s.header.source.file if s.header.source and len(s.codes) == 1 else s.name, s.path)
             for s in self._lab.listing.sessions
         ]
         replays += [(path.name, path) for path in self._files["source"]]
@@ -196,33 +203,32 @@ class LiveTab(QWidget):
         results, recipe = card.results, card.results.recipe
         seen = session and session.participant in card.trained_on
         caveats = [
+            results.verdict if results.confounded else "",
             results.caveat,
             "The model was trained on this person, so it will look better than it is."
             if seen
             else "",
         ]
         say(self.caveat, " ".join(filter(None, caveats)))
-        score = "Held-out accuracy" if results.held_out else "Accuracy, not held out by person,"
-        interval = " (95%: {:.0%} to {:.0%})".format(*results.interval) if results.interval else ""
-        reads = f"{recipe.signal_words}, four times a second"
+        reads = f"{results.signal_words}, four times a second"
         lines = [
+            str(results.live or _NOT_MEASURED),
+            "" if results.confounded else results.verdict,
             f"Reads {reads}. It compares the last minutes with the person's own past, up to "
-            f"{look_back / 60:.0f} minutes back."
+            f"{look_back / 60:.0f} minutes back, so of a lasting state it mostly can't tell."
             if look_back > recipe.window.seconds
             else f"Reads the last {look_back:g} s of {reads}.",
-            f"{score} {results.accuracy:.0%}{interval}, against a baseline of "
-            f"{results.baseline:.0%}. {results.verdict}",
             f"Trained on {results.participants} people: {', '.join(card.trained_on[:30])}"
             + ", …" * (len(card.trained_on) > 30),
         ]
-        say(self.facts, "\n\n".join(lines))
+        say(self.facts, "\n\n".join(filter(None, lines)))
         self._caption.setText(
             f"Estimated {'state' if recipe.labels.conditions else recipe.measures}"
         )
         self._legend.show_names(results.classes[len(results.classes) == 2 :])
 
     def _set_outlet(self) -> None:
-        on = self.feed and self.publish.isChecked()
+        on = self.publish.isChecked() and self._lab.settings.lab_network
         classes = self.feed.estimator.model.card.results.classes if self.feed and on else []
         self._lab.sensors.publish_states(tuple(classes))
 
@@ -238,12 +244,13 @@ class LiveTab(QWidget):
     def _show_state(self) -> None:
         if not (feed := self.feed) or not self.isVisible():
             return
-        if (status := feed.status(self._lab)) or (p := feed.estimates[-1].probabilities) is None:
+        status = feed.status(self._lab)
+        if status or (latest := feed.estimates[-1]).probabilities is None or not latest.state:
             say(self.state, status, "waiting")
             say(self.probability, "")
         else:
-            say(self.state, feed.estimator.model.card.results.classes[p.argmax()], "state")
-            say(self.probability, f"probability {min(p.max(), 0.99):.0%}")
+            say(self.state, latest.state, "state")
+            say(self.probability, f"probability {min(latest.probabilities.max(), 0.99):.0%}")
 
     def _show_details(self) -> None:
         if not (feed := self.feed) or not self.isVisible():

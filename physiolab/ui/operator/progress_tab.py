@@ -23,7 +23,9 @@ class ProgressTab(QStackedWidget):
             ExhibitView(),
         )
         self.contents.setAccessibleName("Tables and figures")
-        side = Card(self.headline, (self.contents, 1))
+        self.warning = label(role="caveat", wrap=True)
+        say(self.warning, "")
+        side = Card(self.headline, self.warning, (self.contents, 1))
         side.setFixedWidth(260)
         advice = "Once you have run someone, this shows who is usable and whether the stimuli work."
         self.addWidget(Card(EmptyState("No sessions yet", advice)))
@@ -46,9 +48,10 @@ class ProgressTab(QStackedWidget):
                 lambda text: say(self.headline, text, "bad"),
             )
 
-    def _show(self, progress: tuple[str, list[Exhibit]]) -> None:
-        (headline, self.exhibits), chosen = progress, self.contents.currentRow()
+    def _show(self, progress: tuple[str, str, list[Exhibit]]) -> None:
+        (headline, warning, self.exhibits), chosen = progress, self.contents.currentRow()
         say(self.headline, headline, "heading")
+        say(self.warning, warning)
         self.contents.clear()
         self.contents.addItems([exhibit.title for exhibit in self.exhibits])
         self.contents.setCurrentRow(chosen if 0 <= chosen < len(self.exhibits) else 0)

@@ -1,6 +1,6 @@
 """The choices of a recipe that are worth a control."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
@@ -19,7 +19,9 @@ from PySide6.QtWidgets import (
 from physiolab.analysis.classifiers import CATALOGUE
 from physiolab.analysis.extraction import FEATURE_SETS
 from physiolab.analysis.recipe import Recipe, load_recipe, shipped_recipes
+from physiolab.analysis.study_defaults import imports_rule
 from physiolab.errors import PhysiolabError, explain
+from physiolab.store.segments import LabelRule
 from physiolab.store.session import Session
 from physiolab.ui.operator.dialogs import choose_files
 from physiolab.ui.operator.widgets import column, combo, form
@@ -46,7 +48,8 @@ class RecipeForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._sessions: Sequence[Session] = ()
-        self._base = Recipe()
+        self._study_rule = LabelRule()
+        self._base, self._fitting = Recipe(), dict[str, object]()
         self.recipe = combo([*((n, n) for n in shipped_recipes()), ("Another recipe…", None)])
         kinds = dict.fromkeys(kind for each in FEATURE_SETS.values() for kind in each.NAMES)
         self.signals = {kind: QCheckBox(kind.words[0].upper() + kind.words[1:]) for kind in kinds}
@@ -118,11 +121,12 @@ class RecipeForm(QWidget):
             "quality.exclude": self.exclude.isChecked(),
             "labels.conditions": conditions if self.classes.currentData() else [],
         }
-        return load_recipe(self.recipe.currentData(), settings)
+        return load_recipe(self.recipe.currentData(), self._fitting | settings)
 
-    def use_recipe(self, name_or_path: str) -> None:
+    def use_recipe(self, name_or_path: str, settings: Mapping[str, object] | None = None) -> None:
+        self._fitting = dict(settings or {})
         try:
-            recipe = self._base = load_recipe(name_or_path)
+            recipe = self._base = load_recipe(name_or_path, self._fitting)
         except (PhysiolabError, OSError) as error:
             self.failed.emit(explain(error))
             return
@@ -154,9 +158,10 @@ class RecipeForm(QWidget):
     def fit_study(self, sessions: Sequence[Session]) -> None:
         """Steers the choices to what the study has: an import may have no ratings, or no GSR."""
         self._sessions, listed = sessions, {item.text() for item in self._items()}
+        self._study_rule = imports_rule(sessions)
         for name in sorted({name for session in sessions for name in session.conditions} - listed):
             self._tick(QListWidgetItem(name, self.conditions))
-        if sessions and not any(session.header.labels.classes for session in sessions):
+        if sessions and not any(session.declared_labels for session in sessions):
             self.classes.setCurrentIndex(1)
         kinds = {stream.kind for session in sessions for stream in session.header.streams}
         for kind, box in self.signals.items() if kinds else ():
@@ -164,7 +169,8 @@ class RecipeForm(QWidget):
         self._show_state()
 
     def _tick(self, item: QListWidgetItem) -> None:
-        wanted = self._base.labels.covers([item.text()])
+        rule = self._base.labels if self._base.labels.classes else self._study_rule
+        wanted = rule.covers([item.text()])
         item.setCheckState(Qt.CheckState.Checked if wanted else Qt.CheckState.Unchecked)
 
     def _items(self) -> list[QListWidgetItem]:

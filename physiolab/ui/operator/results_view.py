@@ -21,7 +21,7 @@ class Figure(Card):
             label(role="figure"),
             label(role="muted"),
         )
-        super().__init__(column(self.name, self.value, self.detail, spacing=2))
+        super().__init__(column(self.name, self.value, self.detail, None, spacing=2))
 
     def show_figure(self, name: str, value: str, detail: str) -> None:
         for widget, text in ((self.name, name), (self.value, value), (self.detail, detail)):
@@ -74,9 +74,9 @@ class ResultsView(QWidget):
 
     def show_results(self, results: Results) -> None:
         self.results, recipe = results, results.recipe
-        self.verdict.setText(results.verdict)
+        say(self.verdict, results.verdict, "caveat" if results.confounded else "heading")
         self.method.setText(
-            f"{recipe.name}: {recipe.signal_words}, {results.features} features, "
+            f"{recipe.name}: {results.signal_words}, {results.features} features, "
             f"{recipe.window.placement} {recipe.window.seconds:g} s, {results.chosen.name}"
         )
         say(self.published, results.published)
@@ -86,12 +86,16 @@ class ResultsView(QWidget):
             if results.interval
             else "not held out by person"
         )
+        if results.balanced_accuracy is not None:
+            interval += f"\nbalanced: {results.balanced_accuracy:.1%}"
         self.accuracy.show_figure(
             "Held-out accuracy" if results.held_out else "Accuracy",
             f"{results.accuracy:.1%}",
             interval,
         )
         chance = "the commonest class" if results.p_value is None else f"p = {results.p_value:.2g}"
+        if results.order_baseline is not None:
+            chance += f"\ntime alone: {results.order_baseline:.1%}"
         self.baseline.show_figure("Baseline", f"{results.baseline:.1%}", chance)
         self.auc.show_figure("Area under ROC", f"{results.auc:.2f}", "0.50 is chance")
         self.data.show_figure("People", str(results.participants), f"{results.rows} windows")

@@ -113,7 +113,7 @@ class SessionView(Card):
                 s.exposure > 1
             )
             answer = f"{s.answer.value} {s.answer.text}" if s.answer else describe_scores(s.scores)
-            rows.append([name, f"{s.seconds:.1f} s", answer, session.label(s) or "", verdict])
+            rows.append([name, f"{s.viewed:.1f} s", answer, session.label(s) or "", verdict])
         self.segments.show_rows(rows)
 
     def _zoom_to_segment(self) -> None:

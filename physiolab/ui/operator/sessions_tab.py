@@ -8,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
 from physiolab.store.exporters import EXPORTS
-from physiolab.store.session import Session
+from physiolab.store.session import Session, status_words
 from physiolab.ui.operator import curation_dialogs as ask
 from physiolab.ui.operator.lab import Lab
 from physiolab.ui.operator.session_view import SessionView
@@ -55,12 +55,15 @@ class SessionsTab(QStackedWidget):
         self.export_button.setMenu(menu := QMenu(self.export_button))
         for kind, words in EXPORTS.items():
             menu.addAction(f"{words}…", partial(transfers.ask_export, kind))
+        self.other_button = button(
+            "Withdraw by code…", lambda: ask.ask_withdrawal(self, lab, transfers.withdraw)
+        )
         self._buttons = [self._import_button(), self.export_button]
         side = Card(
             row(heading("Sessions"), None, self.people),
             (self.table, 1),
             self.note,
-            row(*self._buttons, None),
+            row(*self._buttons, None, self.other_button),
         )
         side.setFixedWidth(420)
         self._empty = EmptyState(
@@ -100,7 +103,9 @@ class SessionsTab(QStackedWidget):
         self.people.setText(
             "Working…" if self._transfer.busy else f"{people} participant{'s' * (people != 1)}"
         )
-        say(self.note, "\n".join(listing.unreadable[:3]))
+        # Someone whose sessions are damaged or half erased is in no row of the table.
+        self.other_button.setVisible(bool(listing.unreadable))
+        say(self.note, "\n".join(listing.problems[:3]))
         for control in self._buttons:
             control.setEnabled(not self._transfer.busy)
         self.setCurrentIndex(int(bool(self._sessions or listing.unreadable or self._transfer.busy)))
@@ -137,14 +142,13 @@ class SessionsTab(QStackedWidget):
         self._about(partial(ask.ask_exclusion, span=span, segment=segment))
 
     def _withdraw(self) -> None:
-        if session := self.chosen:
-            code = session.participant
-            ask.ask_withdrawal(self, self._lab, code, partial(self._transfer.withdraw, code))
+        code = self.chosen.participant if self.chosen else None
+        ask.ask_withdrawal(self, self._lab, self._transfer.withdraw, code)
 
 
 def _row(session: Session) -> list[Cell]:
     header = session.header
-    status = "imported" if header.source else session.status
+    status = "imported" if header.source else status_words(session.status)
     marks = [header.provenance] * (header.provenance != "real") + ["pilot"] * header.pilot
     marks += ["excluded"] * any(not exclusion.end for exclusion in session.exclusions)
     marked = ", ".join([status, *marks, *[f"v{header.version}"] * bool(header.version)])

@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QFileDialog, QProgressBar, QStackedWidget, QWidget
 from physiolab.analysis.assembly import build_dataset
 from physiolab.analysis.recipe import Recipe
 from physiolab.analysis.report import REPORT_FILE
+from physiolab.analysis.saved_models import saved_results
+from physiolab.analysis.study_defaults import default_recipe
 from physiolab.errors import PhysiolabError, explain
-from physiolab.store.copies import note_copy
+from physiolab.store.copies import copying
 from physiolab.store.files import replace_whole
 from physiolab.training import (
     Request,
     Trained,
     TrainingJob,
-    default_recipe,
-    saved_results,
     unfinished_recipe,
 )
 from physiolab.ui.desktop import open_in_desktop
@@ -79,7 +79,7 @@ class TrainTab(QWidget):
         self.form.failed.connect(lambda text: say(self.note, text, "bad"))
         lab.ticked.connect(self._tick)
         lab.sessions_changed.connect(self._fit_study)
-        self._suggested = ""
+        self._suggested: object = None
         say(self.note, "")
         lab.models_changed.connect(self._show_latest)
         lab.withdrawing.connect(self.cancel)
@@ -116,8 +116,7 @@ class TrainTab(QWidget):
             with lasting_imports("pandas"):
                 from physiolab.analysis.feature_table import write_features
 
-            write_features(build_dataset(study, recipe), path)
-            note_copy(study, "feature table", path)
+            write_features(study, recipe, build_dataset(study, recipe), path)
             return f"Saved {path.name}."
 
         tell = partial(say, self.note)
@@ -164,7 +163,7 @@ class TrainTab(QWidget):
         sessions = self._lab.listing.sessions
         if (suggested := default_recipe(sessions)) != self._suggested:
             self._suggested = suggested
-            self.form.use_recipe(suggested)
+            self.form.use_recipe(*suggested)
         self.form.fit_study(sessions)
 
     def _tick(self) -> None:
@@ -215,7 +214,7 @@ class TrainTab(QWidget):
     def save_copy(self, path: Path) -> None:
         assert self.model
         try:
-            replace_whole(path, self.model.read_bytes())
-            note_copy(self._lab.study, "model", path)
+            with copying(self._lab.study, "model", path, []):
+                replace_whole(path, self.model.read_bytes())
         except OSError as error:
             message(self, "The model cannot be saved", explain(error))

@@ -176,5 +176,10 @@ class Transfers(QObject):
             self.changed.emit()
             action()
 
-        self._work.run(work, then, lambda text: then(partial(message, self._window, title, text)))
+        def failed(text: str) -> None:
+            # A withdrawal that fails has changed the study all the same.
+            self._lab.reload_sessions()
+            then(partial(message, self._window, title, text))
+
+        self._work.run(work, then, failed)
         self.changed.emit()

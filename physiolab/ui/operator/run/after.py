@@ -47,7 +47,7 @@ class AfterPanel(Card):
             return
         kept = f"{experiment.setup.header.participant} is saved in {path.name}."
         if state.outcome == "withdrawn":
-            kept += " It is left out of training."
+            kept += " All their sessions are left out of training and exports."
         say(
             self.summary,
             f"{experiment.fault} {kept}".strip(),
@@ -63,7 +63,7 @@ class AfterPanel(Card):
         self.verdicts, entries = verdicts, []
         for verdict in verdicts:
             segment = verdict.segment
-            facts = [f"{segment.seconds:.0f} s"]
+            facts = [f"{segment.viewed:.0f} s"]
             if segment.exposure > 1:
                 facts.append(f"exposure {segment.exposure}")
             if segment.answer:

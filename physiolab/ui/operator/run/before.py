@@ -206,14 +206,16 @@ class BeforePanel(Card):
             setting = [
                 replace(c, level=Level.NOTE) if c.level == Level.WARNING else c for c in setting
             ]
-        checks += [*setting, self._folder]
+        checks += [*setting, self._folder, *checklist.check_publishing(lab.settings)]
         if lab.design_problem and self.protocol.currentText() == _OWN:
             checks.append(
                 Check("Design", Level.WARNING, "Its latest change is not saved. See Design.")
             )
         if not self._resuming:
             checks.append(
-                checklist.check_participant(self.participant.text(), lab.listing.sessions)
+                checklist.check_participant(
+                    self.participant.text(), lab.study, lab.listing.sessions
+                )
             )
         self.checks = checks
         self._show_checks()
