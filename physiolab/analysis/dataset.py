@@ -97,7 +97,7 @@ class Dataset:
             self,
             values=self.values[wanted],
             labels=self.labels[wanted],
-            origins=list(compress(self.origins, wanted)),
+            origins=tuple(compress(self.origins, wanted)),
             **{name: array[wanted] for name, array in arrays.items() if array is not None},
         )
 

@@ -61,7 +61,8 @@ def hold_out_states(
     results = work.map("Testing the live estimate", fold, tests, Numbers)
     for (_, _, own), result in zip(tests, results, strict=True):
         answers[:, own] = result
-    probabilities = evidence = calibrated(answers[0], sharpness)
+    probabilities = calibrated(answers[0], sharpness)
+    evidence = evidence_of(probabilities, 1.0, np.bincount(problem.y) / len(problem.y))
     second, second_sharpness = None, 1.0
     if looks_back:
         second, second_sharpness = _fit(chosen, everything), fit_sharpness(answers[1], y)

@@ -63,7 +63,7 @@ class Model:
         """What a state is named by. `probabilities` are the model's own for these rows."""
         live, second = self.card.results.live, self.moment_predictor
         if second is None or live is None:
-            return probabilities
+            return evidence_of(probabilities, 1.0, self.predictor.prior)
         return evidence_of(second.probabilities(values), live.sharpness, second.prior)
 
     def state_rule(self) -> StateRule:

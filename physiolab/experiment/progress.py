@@ -60,6 +60,11 @@ def study_progress(sessions: list[Session]) -> tuple[str, str, list[Exhibit]]:
 def _order_warning(sessions: list[Session]) -> str:
     if not (found := fixed_orders(sessions)):
         return ""
+    if any(session.header.source and not session.header.source.dated for session in sessions):
+        return (
+            "Some recordings have no date, so nothing shows that their order was counterbalanced. "
+            f"By the files' times on disk, {' '.join(found[:_WARNINGS])}"
+        )
     return (
         f"The order is not counterbalanced: {' '.join(found[:_WARNINGS])} Time alone will explain "
         "any difference. Give the remaining participants the other order."

@@ -133,6 +133,7 @@ def _import(
         format=file_format,
         fingerprint=fingerprint(signals),
         names_participant=bool(person),
+        dated=bool(recording.started) or is_unix(first),
     )
     header = SessionHeader(
         participant=code,

@@ -65,6 +65,8 @@ class Source(Record):
     format: str
     fingerprint: str
     names_participant: bool
+    dated: bool = True
+    """False where the session's start is only the time of the file on disk."""
 
 
 class SessionHeader(Record):

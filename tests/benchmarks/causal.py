@@ -15,7 +15,7 @@ PARTS = {
     "no beat intervals": r"^(hr|gsr|temp)_",
     "heart alone": r"^(hr|rr)_",
     "GSR alone": r"^gsr_",
-    "averages of 25 s at most": r"^(?!motion).*_(3|8|16|25)s_in",
+    "averages of 25 s at most": r"^(?!motion).*_(1|3|5|8|12|16|20|25)s_(in|size)",
     "with motion": "",
 }
 
@@ -26,6 +26,7 @@ def run(folder):
         window = {"window.seconds": seconds}
         ours = api.train(study, "cognitive-load", window).results
         print(f"{seconds} s: {ours.accuracy:.1%} {ours.interval}, in {ours.seconds:.0f} s")
+        print(ours.live, *(e.note for e in ours.exhibits if e.title.startswith("Following")))
 
         def report(name, other, ours=ours):
             change, low, high, _, p = paired_test(other.by_participant, ours.by_participant)

@@ -176,7 +176,7 @@ def test_a_corrected_code_is_in_no_file_name_export_or_report(demo_copy, tmp_pat
     if by_format_1:
         decide(session.path, Correction(participant="P77"))
     else:
-        assert "b.zip" in correct(demo_copy, session, "P77", Demographics())[0]
+        assert "b.zip" in correct(demo_copy, session, "P77", Demographics())[-1]
         (header,) = traces_of("SIM03", demo_copy.path)
         assert header == demo_copy.session_path("P77") / "session.json"
     out, where = tmp_path / "out", ["--study", str(demo_copy.path)]

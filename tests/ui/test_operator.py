@@ -89,9 +89,11 @@ def test_import_train_and_watch_a_replayed_muse_file(app, data):
     live.speed.setCurrentText("30×")
     for condition in ("relaxed", "concentrating"):
         live.replay(data / f"muse-mental-state/subjecta-{condition}-1.csv")
-        ui.until(lambda condition=condition: live.state.text() == condition)
-        assert live.probability.text().startswith("probability")
-    ui.until(lambda: live.state.text() == "The replay has ended")
+        ui.until(lambda: live.feed and live.state.text() == "The replay has ended")
+        estimates = [e for e in live.feed.estimates if e.probabilities is not None]
+        likeliest = sum(estimate.probabilities for estimate in estimates).argmax()
+        assert train.results.results.classes[likeliest] == condition
+        assert {estimate.state for estimate in estimates} <= {condition, None}
 
 
 def test_another_classifier_is_one_choice_away(app, demo, study):

@@ -151,7 +151,8 @@ def test_a_study_of_28(app, study, tmp_path):
     shown = {exhibit.title: exhibit for exhibit in progress.exhibits}
     assert progress.headline.text() == "26 of 28 participants have usable data."
     assert sorted(row[1] for row in shown["Balance of orders"].rows) == [6, 6, 7, 7]
-    assert len(shown["Ratings by stimulus"].rows) == 3
+    # Only one of the two questions was translated, so they are on two scales.
+    assert [len(e.rows) for title, e in shown.items() if title.startswith("Ratings")] == [2, 1]
 
     train = ui.open(ui.space.train)
     ui.click(train.train_button)

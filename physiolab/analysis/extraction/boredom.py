@@ -89,7 +89,8 @@ class BoredomExtractor(Extractor):
             holes = np.diff(window.times, prepend=end - seconds, append=end)
             too_few = len(window) < max(2, rate * features.least_seconds) or not rate
             if too_few or holes.max() > max(LONGEST_HOLE, 2.5 / rate):
-                return WindowFeatures(end, None, f"a gap in the {stream.kind.words} signal")
+                what = "a gap" if len(window) == len(whole) else "a gap or a flat stretch"
+                return WindowFeatures(end, None, f"{what} in the {stream.kind.words} signal")
             expected = stream.rate * seconds - 1 if stream.rate else len(whole)
             loss = max(0.0, 1 - len(window) / expected)
             if quality.exclude and loss > quality.max_loss:

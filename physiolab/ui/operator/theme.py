@@ -141,7 +141,7 @@ def _style_sheet(c: Colours) -> str:
         width: 12px; height: 12px; background: {c.field}; border: 1px solid {c.muted};
     }}
     QComboBox, QAbstractSpinBox {{ min-height: 22px; }}
-    QTreeWidget, QListWidget {{ background: transparent; border: none; outline: none; }}
+    QTreeWidget, QListWidget {{ background: {c.card}; border: none; outline: none; }}
     QTreeWidget::item {{ padding: 4px 4px; }}
     QTreeWidget::item:selected {{ background: {c.selected}; color: {c.text}; }}
     QHeaderView {{ background: transparent; }}
