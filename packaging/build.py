@@ -12,7 +12,7 @@ from pathlib import Path
 import parts
 
 from physiolab import __version__
-from physiolab.resources import ICON
+from physiolab.core.resources import ICON
 
 HERE = Path(__file__).resolve().parent
 _CONTROL = """\

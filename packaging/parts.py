@@ -10,7 +10,7 @@ from PyInstaller.depend.bindepend import get_imports
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
-from physiolab.resources import ICON
+from physiolab.core.resources import ICON
 
 Entry = tuple[str, str, str]
 """PyInstaller's: the name in the app, the source's path, and the kind."""

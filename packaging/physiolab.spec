@@ -18,7 +18,7 @@ import licences
 import parts
 
 from physiolab import __version__
-from physiolab.analysis.methods import versions
+from physiolab.reporting.methods import versions
 
 ROOT, WORK = Path(SPECPATH).parent, Path(workpath)
 PACKAGE = ROOT / "physiolab"
@@ -26,7 +26,7 @@ PACKAGE = ROOT / "physiolab"
 COMPILED = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts)
     for path in PACKAGE.rglob("*.py")
-    if "from physiolab.compiling import" in path.read_text("utf-8")
+    if "from physiolab.core.compiling import" in path.read_text("utf-8")
 ]
 REPORTED = [name for name in versions() if name not in ("physiolab", "Python")]
 decoders = None
@@ -54,14 +54,15 @@ analysis = Analysis(
             if path.suffix in (".md", ".jpg", ".mp4")
         ),
         *collect_data_files("xgboost", includes=["VERSION"]),
+        # Its entry points name the replications' features.
+        *copy_metadata("physiolab"),
         # Reports state these libraries' versions.
         *(file for name in REPORTED for file in copy_metadata(name)),
     ],
     # These are imported by name at run time.
     hiddenimports=[
         *collect_submodules("wakepy.methods"),
-        *collect_submodules("physiolab.analysis.classifiers"),
-        *collect_submodules("physiolab.store.exporters"),
+        *collect_submodules("physiolab"),
     ],
     excludes=parts.UNUSED_MODULES,
     # Without docstrings.

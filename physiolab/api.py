@@ -7,18 +7,18 @@ from typing import Any
 
 import pandas as pd
 
-from physiolab import training
-from physiolab.analysis import model as models
-from physiolab.analysis.assembly import build_dataset
-from physiolab.analysis.codebook import codebook
-from physiolab.analysis.exhibits.exhibit import Exhibit
-from physiolab.analysis.feature_table import feature_rows
-from physiolab.analysis.model import Model
-from physiolab.analysis.recipe import Recipe
-from physiolab.analysis.study_defaults import recipe_for
-from physiolab.live.tables import prediction_rows
+from physiolab.learning import model as models
+from physiolab.learning.data.feature_table import feature_rows
+from physiolab.learning.data.from_study import build_dataset
+from physiolab.learning.data.study_defaults import recipe_for
+from physiolab.learning.model import Model
+from physiolab.learning.recipe import Recipe
+from physiolab.learning.result_table import ResultTable
+from physiolab.measures.codebook import codebook
 from physiolab.store.study import Study
-from physiolab.training import Trained
+from physiolab.workflows.live.tables import prediction_rows
+from physiolab.workflows.training import job as training
+from physiolab.workflows.training.job import Trained
 
 __all__ = ["features", "load_model", "open_study", "predict", "table", "train"]
 Location = str | PathLike[str]
@@ -53,7 +53,7 @@ def train(
     return training.train(training.Request(study, _recipe(study, recipe, settings), folder, jobs))
 
 
-def table(exhibit: Exhibit) -> pd.DataFrame:
+def table(exhibit: ResultTable) -> pd.DataFrame:
     """The numbers of one of the results' `exhibits`."""
     return pd.DataFrame(list(exhibit.rows), columns=list(exhibit.columns))
 

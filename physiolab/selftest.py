@@ -16,16 +16,17 @@ from physiolab.acquisition import lsl_network
 from physiolab.acquisition.device import Surroundings
 from physiolab.acquisition.devices import make_device
 from physiolab.acquisition.spec import DeviceSpec
-from physiolab.clock import real_clock
-from physiolab.diagnostics import describe_computer
-from physiolab.errors import PhysiolabError, explain
-from physiolab.experiment.rehearsal import rehearse
+from physiolab.core.clock import real_clock
+from physiolab.core.explaining import explain
+from physiolab.errors import PhysiolabError
 from physiolab.protocol.schema import load_protocol
 from physiolab.store.files import AppendOnlyFile
 from physiolab.store.session import Session
 from physiolab.store.study import Study
 from physiolab.store.summary import summarise
 from physiolab.ui.terminal_run import RunRequest, run_session
+from physiolab.workflows.diagnostics import describe_computer
+from physiolab.workflows.session.rehearsal import rehearse
 
 _PICTURES, _PICTURE_SECONDS, _CLIP_SECONDS, _PEOPLE = 20, 0.2, 2, 6
 # A frame and a half at 60 Hz.

@@ -61,7 +61,7 @@ def study(tmp_path):
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     """Shared, so tests must not change it."""
-    from physiolab.demo import demo_study
+    from physiolab.workflows.demo import demo_study
 
     return demo_study(tmp_path_factory.mktemp("demo"))
 
@@ -95,8 +95,8 @@ def cogload(data, tmp_path_factory):
 def wrist_study(tmp_path_factory):
     """Four simulated people in the short cognitive-load protocol, and a model. Shared."""
     from physiolab import api
-    from physiolab.experiment.rehearsal import rehearse
     from physiolab.protocol.schema import load_protocol
+    from physiolab.workflows.session.rehearsal import rehearse
 
     study = Study(tmp_path_factory.mktemp("wrist"))
     for number in range(1, 5):

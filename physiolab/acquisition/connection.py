@@ -5,7 +5,7 @@ import threading
 from dataclasses import dataclass
 
 from physiolab.acquisition.device import Device, Packet
-from physiolab.errors import explain
+from physiolab.core.explaining import explain
 
 _RETRY_SECONDS = 0.5
 

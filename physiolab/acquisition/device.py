@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from physiolab.acquisition.spec import DeviceSpec
-from physiolab.clock import Clock
+from physiolab.core.clock import Clock
 from physiolab.signals import Array, Stream
 
 

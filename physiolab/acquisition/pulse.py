@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from physiolab.acquisition.device import Packet
-from physiolab.features.beats import find_beats
 from physiolab.signals import Kind, Signal, Stream
+from physiolab.signals.beats import find_beats
 from physiolab.signals.buffer import SignalBuffer
 from physiolab.signals.gaps import gap_starts, rate_of
 

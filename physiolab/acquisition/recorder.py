@@ -17,8 +17,8 @@ from physiolab.acquisition.pulse import PulseFollower
 from physiolab.acquisition.signal_file import SignalFile
 from physiolab.acquisition.spec import DeviceSpec
 from physiolab.acquisition.status import DeviceStatus, StreamStatus
-from physiolab.clock import Clock, speed_of
-from physiolab.errors import explain
+from physiolab.core.clock import Clock, speed_of
+from physiolab.core.explaining import explain
 from physiolab.signals import Signal, Stream
 
 TAIL_SECONDS = 0.4

@@ -15,9 +15,10 @@ from physiolab.acquisition.outlets import MarkerOutlet, StateOutlet
 from physiolab.acquisition.recorder import Recorder
 from physiolab.acquisition.spec import DeviceSpec
 from physiolab.acquisition.status import DeviceStatus
-from physiolab.clock import real_clock
-from physiolab.errors import DeviceError, explain
-from physiolab.processes import Link
+from physiolab.core.clock import real_clock
+from physiolab.core.explaining import explain
+from physiolab.core.processes import Link
+from physiolab.errors import DeviceError
 from physiolab.signals import Signal
 
 _STEP_SECONDS = 0.01

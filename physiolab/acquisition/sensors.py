@@ -9,9 +9,9 @@ from physiolab.acquisition.devices.lsl import choose_by_name
 from physiolab.acquisition.recorder import Saved
 from physiolab.acquisition.spec import DeviceSpec
 from physiolab.acquisition.status import DeviceStatus
-from physiolab.clock import real_clock, speed_of
+from physiolab.core.clock import real_clock, speed_of
+from physiolab.core.processes import Child, pipe
 from physiolab.errors import DeviceError
-from physiolab.processes import Child, pipe
 from physiolab.signals import Kind, Signal, Stream
 from physiolab.signals.buffer import SignalBuffer
 

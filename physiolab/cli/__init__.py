@@ -5,10 +5,11 @@ import multiprocessing
 import sys
 from collections.abc import Sequence
 
-from physiolab import log
 from physiolab.cli import commands
 from physiolab.cli.parser import parse
-from physiolab.errors import PhysiolabError, explain
+from physiolab.core import log
+from physiolab.core.explaining import explain
+from physiolab.errors import PhysiolabError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,5 +1,6 @@
-"""One function a command, returning its exit status. Each imports late, so `--help` is instant."""
+"""One function a command, returning its exit status. Lazy imports keep `--help` instant."""
 
+import importlib
 import json
 import os
 import sys
@@ -8,8 +9,32 @@ from collections.abc import Callable, Iterable, Sequence
 from getpass import getpass
 from pathlib import Path
 
-from physiolab.errors import PhysiolabError, explain
-lazy from physiolab.store.session import status_words
+from physiolab.core.explaining import explain
+from physiolab.errors import PhysiolabError
+lazy from physiolab.cli.display import describe, terminal_progress
+lazy from physiolab.io.importing import Naming, import_files
+lazy from physiolab.io.layout import Layout
+lazy from physiolab.io.writers import export_study
+lazy from physiolab.learning.data.feature_table import write_features
+lazy from physiolab.learning.data.from_study import build_dataset
+lazy from physiolab.learning.data.study_defaults import recipe_for
+lazy from physiolab.learning.model import load_model
+lazy from physiolab.learning.recipe import load_recipe
+lazy from physiolab.selftest import selftest
+lazy from physiolab.store import backup
+lazy from physiolab.store.backup import back_up
+lazy from physiolab.store.files import make_folder
+lazy from physiolab.store.session import Session, status_words
+lazy from physiolab.store.study import Study
+lazy from physiolab.store.summary import describe_scores, summarise
+lazy from physiolab.ui.application import require_display
+lazy from physiolab.ui.operator.window import run_app
+lazy from physiolab.ui.terminal_run import RunRequest, run_session
+lazy from physiolab.workflows import withdrawal
+lazy from physiolab.workflows.demo import demo_study
+lazy from physiolab.workflows.live.tables import write_predictions
+lazy from physiolab.workflows.session.verdicts import session_verdicts
+lazy from physiolab.workflows.training import job as training
 
 _LISTED = 12
 
@@ -29,7 +54,6 @@ def _tell_left_out(items: Sequence[object]) -> None:
 def _output_file(path: Path) -> Path:
     if path.is_dir() or (path.parent / "session.json").exists():
         raise PhysiolabError(f"{path} is a folder or inside a session. Name another file after -o.")
-    from physiolab.store.files import make_folder
 
     make_folder(path.parent)
     return path
@@ -37,7 +61,7 @@ def _output_file(path: Path) -> Path:
 
 def _load_windows() -> None:
     try:
-        from physiolab.ui import application  # noqa: F401
+        importlib.import_module("physiolab.ui.application")
     except ImportError as error:
         raise PhysiolabError(
             f"Qt cannot be loaded ({error}). Install the system libraries that the README lists."
@@ -46,26 +70,17 @@ def _load_windows() -> None:
 
 def open_app(options: Namespace) -> int:
     _load_windows()
-    from physiolab.store.study import Study
-    from physiolab.ui.application import require_display
 
     require_display()
     study = Study(options.study) if options.study else None
     if options.command == "demo":
-        from physiolab.demo import demo_study
-
         study = demo_study(options.study)
-    from physiolab.ui.operator.window import run_app
 
     return run_app(study, demo=options.command == "demo")
 
 
 def run(options: Namespace) -> int:
     _load_windows()
-    from physiolab.experiment.verdicts import session_verdicts
-    from physiolab.store.session import Session
-    from physiolab.store.study import Study
-    from physiolab.ui.terminal_run import RunRequest, run_session
 
     flags = {
         name: getattr(options, name)
@@ -92,9 +107,6 @@ def run(options: Namespace) -> int:
 
 
 def import_recordings(options: Namespace) -> int:
-    from physiolab.store.importers.layout import Layout
-    from physiolab.store.importing import Naming, import_files
-    from physiolab.store.study import Study
 
     layout = Layout(options.column, options.rate, options.calibration, options.unit)
     names = (options.participant, options.condition, options.pattern, options.segments)
@@ -121,9 +133,6 @@ def import_recordings(options: Namespace) -> int:
 
 
 def sessions(options: Namespace) -> int:
-    from physiolab.store.session import Session
-    from physiolab.store.study import Study
-    from physiolab.store.summary import describe_scores, summarise
 
     listing, summaries = Study(options.study).require().listing(), []
     problems = listing.problems
@@ -155,10 +164,6 @@ def sessions(options: Namespace) -> int:
 
 
 def features(options: Namespace) -> int:
-    from physiolab.analysis.assembly import build_dataset
-    from physiolab.analysis.feature_table import write_features
-    from physiolab.analysis.recipe import load_recipe
-    from physiolab.store.study import Study
 
     study, recipe = Study(options.study), load_recipe(options.recipe, options.set)
     dataset = build_dataset(study, recipe)
@@ -179,11 +184,6 @@ def features(options: Namespace) -> int:
 
 
 def train(options: Namespace) -> int:
-    from physiolab import training
-    from physiolab.analysis.recipe import load_recipe
-    from physiolab.analysis.study_defaults import recipe_for
-    from physiolab.cli.display import describe, terminal_progress
-    from physiolab.store.study import Study
 
     if options.jobs == 0:
         raise PhysiolabError("--jobs must be 1 or more, or -1 for one a core.")
@@ -211,9 +211,6 @@ def train(options: Namespace) -> int:
 
 
 def predict(options: Namespace) -> int:
-    from physiolab.analysis.model import load_model
-    from physiolab.live.tables import write_predictions
-    from physiolab.store.study import Study
 
     model, study = load_model(options.model), Study(options.study)
     results, path = model.card.results, _output_file(options.output)
@@ -224,8 +221,6 @@ def predict(options: Namespace) -> int:
 
 
 def export(options: Namespace) -> int:
-    from physiolab.store.exporters import export_study
-    from physiolab.store.study import Study
 
     done = export_study(Study(options.study), options.format, options.output)
     _aside(f"Not exported: {reason}" for reason in (*done.problems, *done.withheld))
@@ -246,9 +241,7 @@ def _password(twice: bool) -> str:
     return password
 
 
-def backup(options: Namespace) -> int:
-    from physiolab.store.backup import back_up
-    from physiolab.store.study import Study
+def save_backup(options: Namespace) -> int:
 
     count = back_up(Study(options.study).require(), options.output, _password(twice=True))
     print(f"Saved and verified {count} files in {options.output}.")
@@ -256,7 +249,6 @@ def backup(options: Namespace) -> int:
 
 
 def restore(options: Namespace) -> int:
-    from physiolab.store import backup
 
     study = backup.restore(options.archive, options.study, _password(twice=False))
     print(f"Restored and verified {len(study.sessions())} sessions in {study.path}.")
@@ -264,8 +256,6 @@ def restore(options: Namespace) -> int:
 
 
 def withdraw(options: Namespace) -> int:
-    from physiolab import withdrawal
-    from physiolab.store.study import Study
 
     study, code = Study(options.study), options.participant
     count = withdrawal.sessions_to_erase(study, code)
@@ -277,9 +267,8 @@ def withdraw(options: Namespace) -> int:
     return 0
 
 
-def selftest(options: Namespace) -> int:
+def run_selftest(options: Namespace) -> int:
     _load_windows()
-    from physiolab.selftest import selftest
 
     return 0 if selftest(lambda line: print(line, flush=True)) else 1
 
@@ -294,8 +283,8 @@ COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "train": train,
     "predict": predict,
     "export": export,
-    "backup": backup,
+    "backup": save_backup,
     "restore": restore,
     "withdraw": withdraw,
-    "selftest": selftest,
+    "selftest": run_selftest,
 }

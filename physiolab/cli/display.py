@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import perf_counter
 
-from physiolab.analysis.dataset import Progress
-from physiolab.analysis.exhibits.exhibit import Exhibit
-from physiolab.analysis.results import Results
+from physiolab.core.progress import Progress
+from physiolab.learning.result_table import ResultTable
+from physiolab.learning.results import Results
 
 
 @contextmanager
@@ -50,7 +50,7 @@ def describe(r: Results) -> Iterator[str]:
         yield f"Features that differ by themselves: {', '.join(found[:8])}{more}"
 
 
-def _table(exhibit: Exhibit) -> Iterator[str]:
+def _table(exhibit: ResultTable) -> Iterator[str]:
     lines = [exhibit.columns, *exhibit.texts()]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     yield exhibit.title

@@ -41,7 +41,9 @@ def parse(arguments: Sequence[str]) -> Namespace:
     predict.add_argument("--participant", required=True, metavar="ID")
     _output(predict, "FILE.csv")
     export = command("export", "write the study in a format that other programs read")
-    export.add_argument("--format", choices=["csv", "xdf", "bids"], required=True)
+    export.add_argument(
+        "--format", required=True, help="csv, xdf, bids, or one that a package adds"
+    )
     _output(export, "DIR")
     _output(command("backup", "save the study as one archive under a password"), "FILE.zip")
     restore = command("restore", "unpack a backup into a new folder")

@@ -8,8 +8,9 @@ from typing import Any
 
 import tomlkit
 
-from physiolab import documents
-from physiolab.errors import PhysiolabError, explain
+from physiolab.core import documents
+from physiolab.core.explaining import explain
+from physiolab.errors import PhysiolabError
 from physiolab.protocol.schema import Design, Protocol
 from physiolab.protocol.steps.base import locate
 from physiolab.protocol.unfinished import UnfinishedEdit

@@ -7,8 +7,9 @@ from dataclasses import replace
 from random import Random
 from typing import Concatenate, Literal
 
-from physiolab.clock import Clock
-from physiolab.errors import PhysiolabError, explain
+from physiolab.core.clock import Clock
+from physiolab.core.explaining import explain
+from physiolab.errors import PhysiolabError
 from physiolab.protocol.board import Board
 from physiolab.protocol.journal import Journal, Recording, Setup
 from physiolab.protocol.plan import make_plan

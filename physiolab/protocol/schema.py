@@ -6,15 +6,15 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from physiolab import documents
-from physiolab.documents import Section
+from physiolab.core import documents
+from physiolab.core.documents import Section
+from physiolab.core.resources import shipped
 from physiolab.errors import PhysiolabError
 from physiolab.protocol.steps import Step
 from physiolab.protocol.steps.base import locate
 from physiolab.protocol.steps.question import QuestionStep
 from physiolab.protocol.steps.workload import WorkloadStep
 from physiolab.protocol.words import Consent, Words
-from physiolab.resources import shipped
 from physiolab.store.moves import places_of
 from physiolab.store.segments import LabelRule
 from physiolab.store.session import PROTOCOL, Session

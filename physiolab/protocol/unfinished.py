@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from physiolab import documents
+from physiolab.core import documents
 from physiolab.errors import PhysiolabError
 from physiolab.store.files import replace_whole, unused_path
 

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from physiolab.documents import Section
+from physiolab.core.documents import Section
 
 _RUDE = "anal anus dik fag fuk homo kike kok kum negro nig pedo penis rape semen tit vagin"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 
-from physiolab.resources import shipped
+from physiolab.core.resources import shipped
 
 
 def places_of(stored: str, session: Path) -> Iterator[Path]:

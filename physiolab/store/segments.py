@@ -8,7 +8,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from physiolab.documents import Section
+from physiolab.core.documents import Section
 from physiolab.store.events import (
     Answer,
     Ending,

@@ -11,7 +11,8 @@ from pathlib import Path
 from filelock import FileLock
 from pydantic import ValidationError
 
-from physiolab.errors import PhysiolabError, explain
+from physiolab.core.explaining import explain
+from physiolab.errors import PhysiolabError
 from physiolab.store.events import Record
 from physiolab.store.files import make_folder, replace_whole
 from physiolab.store.session import LOCK, PROTOCOL, Session

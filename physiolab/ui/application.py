@@ -7,8 +7,8 @@ import sys
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from physiolab.core.resources import ICON
 from physiolab.errors import PhysiolabError
-from physiolab.resources import ICON
 
 
 def has_display() -> bool:

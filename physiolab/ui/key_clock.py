@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtGui import QKeyEvent
 
-from physiolab.clock import real_clock
+from physiolab.core.clock import real_clock
 
 _COARSEST_STAMP = 0.03
 _DRIFT = 2e-4

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QGuiApplication
 
-from physiolab.errors import PhysiolabError, explain
-from physiolab.experiment.checklist import Check, Level
+from physiolab.core.explaining import explain
+from physiolab.errors import PhysiolabError
 from physiolab.protocol.schema import Protocol
-from physiolab.ui.libvlc import has_sound
-from physiolab.ui.media import check_media
+from physiolab.ui.media.libvlc import has_sound
+from physiolab.ui.media.player import check_media
+from physiolab.workflows.session.checklist import Check, Level
 
 OPERATOR_KEYS = "Ctrl+Shift+O"
 

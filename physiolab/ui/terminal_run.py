@@ -9,19 +9,19 @@ from physiolab.acquisition.device import Surroundings
 from physiolab.acquisition.devices.simulated import simulated_specs
 from physiolab.acquisition.sensors import Sensors
 from physiolab.acquisition.spec import DeviceSpec
-from physiolab.analysis.recipe import Recipe, load_recipe
-from physiolab.clock import FastClock, real_clock
+from physiolab.core.clock import FastClock, real_clock
 from physiolab.errors import PhysiolabError
-from physiolab.experiment import checklist, messages
-from physiolab.experiment.checklist import Check, Level
-from physiolab.experiment.preparation import prepare, prepare_resume
-from physiolab.experiment.running import Experiment
+from physiolab.learning.recipe import Recipe, load_recipe
 from physiolab.protocol.schema import load_protocol, protocol_of
 from physiolab.store.session import Session
 from physiolab.store.study import Study, participant_number
 from physiolab.ui.application import application, has_display, require_display
 from physiolab.ui.participant.process import launch
 from physiolab.ui.readiness import check_stimuli, default_placement
+from physiolab.workflows.session import checklist, messages
+from physiolab.workflows.session.checklist import Check, Level
+from physiolab.workflows.session.preparation import prepare, prepare_resume
+from physiolab.workflows.session.running import Experiment
 
 _CONNECT_SECONDS = 12.0
 # Simulated sensors always come, however long a busy computer takes to start them.

@@ -12,7 +12,7 @@ from physiolab.acquisition.devices import make_device
 from physiolab.acquisition.devices.grove import Grove
 from physiolab.acquisition.devices.grove_lines import GroveLines
 from physiolab.acquisition.spec import DeviceSpec
-from physiolab.clock import real_clock
+from physiolab.core.clock import real_clock
 from physiolab.errors import DeviceError
 from physiolab.signals.gaps import find_gaps, rate_of
 from tests.support.devices import record_grove

@@ -9,10 +9,10 @@ from physiolab.acquisition import lsl_network, outlets
 from physiolab.acquisition.device import Surroundings
 from physiolab.acquisition.devices.lsl import LslStream, choose_by_name
 from physiolab.acquisition.spec import DeviceSpec
-from physiolab.analysis.extraction import extractor_for
-from physiolab.analysis.recipe import Recipe
-from physiolab.clock import real_clock
+from physiolab.core.clock import real_clock
 from physiolab.errors import DeviceError
+from physiolab.learning.recipe import Recipe
+from physiolab.measures.feature_sets import extractor_for
 from physiolab.signals import Kind
 from physiolab.signals.gaps import find_gaps
 from tests.support.senders import Outlet, counting_eeg, unique

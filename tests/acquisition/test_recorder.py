@@ -10,7 +10,7 @@ from physiolab.acquisition.device import Device, Packet, Surroundings
 from physiolab.acquisition.devices import make_device
 from physiolab.acquisition.recorder import Recorder, Saved
 from physiolab.acquisition.spec import DeviceSpec
-from physiolab.clock import ManualClock, real_clock
+from physiolab.core.clock import ManualClock, real_clock
 from physiolab.errors import DeviceError
 from physiolab.signals.gaps import find_gaps
 from physiolab.store.xdf import read_xdf

@@ -10,15 +10,15 @@ import pandas as pd
 import pyxdf
 from scipy import signal as dsp
 
-from physiolab.analysis.assembly import build_dataset
-from physiolab.analysis.recipe import load_recipe
-from physiolab.experiment.rehearsal import rehearse
-from physiolab.features.eeg import BANDS
+from physiolab.io.importing import Naming, import_files
+from physiolab.io.readers import read_recording
+from physiolab.learning.data.from_study import build_dataset
+from physiolab.learning.recipe import load_recipe
+from physiolab.measures.eeg.bands import BANDS
 from physiolab.protocol.schema import load_protocol
-from physiolab.store.importers import read_recording
-from physiolab.store.importing import Naming, import_files
 from physiolab.store.study import Study
 from physiolab.store.xdf import read_xdf
+from physiolab.workflows.session.rehearsal import rehearse
 from tests.support.clocks import drifting_source
 from tests.support.devices import record
 from tests.support.sessions import EEG, noise

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from physiolab import api
-from physiolab.analysis.assembly import build_dataset
-from physiolab.analysis.examination import examine
-from physiolab.analysis.exhibits.comparison import paired_test
-from physiolab.analysis.recipe import load_recipe
-from physiolab.analysis.work import Ledger, Work
+from physiolab.learning.data.from_study import build_dataset
+from physiolab.learning.jobs.work import Ledger, Work
+from physiolab.learning.recipe import load_recipe
+from physiolab.reporting.tables.comparison import paired_test
+from physiolab.workflows.training.scoring import evaluate
 from tests.benchmarks.wrist import cogload
 
 PARTS = {
@@ -40,7 +40,9 @@ def run(folder):
         nested = offline.but(search={"folds": 3, "bins": 32}, validation={"folds": 6})
         report(
             "offline",
-            examine(data, nested.model_copy(update={"published": None}), Work(Ledger(), -1)).scores,
+            evaluate(
+                data, nested.model_copy(update={"published": None}), Work(Ledger(), -1)
+            ).scores,
         )
         recipe = load_recipe(
             "cognitive-load", {**window, "signals": ["heart", "gsr", "temperature", "motion"]}
@@ -50,4 +52,4 @@ def run(folder):
             part = data.columns(
                 [i for i, feature in enumerate(data.names) if re.search(pattern, feature)]
             )
-            report(name, examine(part, recipe, Work(Ledger(), -1)).scores)
+            report(name, evaluate(part, recipe, Work(Ledger(), -1)).scores)

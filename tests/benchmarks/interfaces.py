@@ -11,9 +11,9 @@ from functools import partial
 import pandas as pd
 
 from physiolab import api
-from physiolab.experiment.rehearsal import rehearse
 from physiolab.protocol.schema import load_protocol
 from physiolab.store.study import Study
+from physiolab.workflows.session.rehearsal import rehearse
 from tests.benchmarks import stage
 from tests.benchmarks.analysis import best, muselsl_file
 

@@ -8,8 +8,8 @@ import numpy as np
 import psutil
 import pyxdf
 
+from physiolab.io.writers.xdf import export_xdf
 from physiolab.store.events import Answer
-from physiolab.store.exporters.xdf import export_xdf
 from physiolab.store.study import Study
 from tests.benchmarks.stage import App, spread, write_protocol
 from tests.support.devices import Rig

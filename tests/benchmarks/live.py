@@ -12,14 +12,14 @@ from physiolab import api
 from physiolab.acquisition.device import Surroundings
 from physiolab.acquisition.devices import make_device
 from physiolab.acquisition.devices.simulated import simulated_specs
-from physiolab.clock import ManualClock
-from physiolab.experiment.rehearsal import rehearse
-from physiolab.live.estimator import INTERVAL, LiveEstimator
+from physiolab.core.clock import ManualClock
 from physiolab.protocol.schema import load_protocol
 from physiolab.signals import Signal
 from physiolab.store.study import Study
 from physiolab.ui.application import application
 from physiolab.ui.operator.window import OperatorWindow
+from physiolab.workflows.live.estimator import INTERVAL, LiveEstimator
+from physiolab.workflows.session.rehearsal import rehearse
 from tests.benchmarks import stage
 
 

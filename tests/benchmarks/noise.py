@@ -4,9 +4,9 @@ from time import perf_counter
 
 import numpy as np
 
-from physiolab.analysis.recipe import load_recipe
-from physiolab.training import Request, train
-from tests.support.tables import examined, saved, study_sized
+from physiolab.learning.recipe import load_recipe
+from physiolab.workflows.training.job import Request, train
+from tests.support.tables import evaluations, saved, study_sized
 
 
 def run(folder):
@@ -19,8 +19,10 @@ def run(folder):
         )
     rows = []
     for seed in range(20):
-        honest = examined(study_sized(seed), "boredom", jobs=2)
-        paper = examined(study_sized(seed), "boredom-published", "published.screen=false", jobs=2)
+        honest = evaluations(study_sized(seed), "boredom", jobs=2)
+        paper = evaluations(
+            study_sized(seed), "boredom-published", "published.screen=false", jobs=2
+        )
         rows.append([honest.scores.accuracy, paper.published.accuracy, paper.scores.accuracy])
     for name, scores in zip(
         ("boredom", "published", "its held-out"), np.array(rows).T, strict=True

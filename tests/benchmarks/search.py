@@ -9,15 +9,15 @@ from time import perf_counter
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from physiolab.analysis.classifiers import make_classifier
-from physiolab.analysis.dataset import Dataset
-from physiolab.analysis.examination import examine
-from physiolab.analysis.problem import Problem
-from physiolab.analysis.recipe import Recipe, Selection, load_recipe
-from physiolab.analysis.search import wrapper
-from physiolab.analysis.search.choice import choose
-from physiolab.analysis.search.contenders import FINALISTS, SCREEN
-from physiolab.analysis.work import Ledger, Work
+from physiolab.learning.classifiers import make_classifier
+from physiolab.learning.data.dataset import Dataset
+from physiolab.learning.jobs.work import Ledger, Work
+from physiolab.learning.problem import Problem
+from physiolab.learning.recipe import Recipe, Selection, load_recipe
+from physiolab.learning.search import wrapper
+from physiolab.learning.search.candidates import FINALISTS, SCREEN
+from physiolab.learning.search.choice import choose
+from physiolab.workflows.training.scoring import evaluate
 from tests.support.weka import CONFIGURATIONS, run_java
 
 MLP = "functions.MultilayerPerceptron"
@@ -53,7 +53,7 @@ def seconds(work):
 
 def validating(data, classifier, repeats):
     recipe = Recipe(classifier=classifier, validation={"scheme": "kfold", "repeats": repeats})
-    return seconds(lambda: examine(data, recipe, Work(Ledger()))) / repeats
+    return seconds(lambda: evaluate(data, recipe, Work(Ledger()))) / repeats
 
 
 def selecting(data, name):
@@ -109,6 +109,6 @@ def run(folder):
     os.sched_setaffinity(0, [max(cores)])
     for shape in ((56, 4), (56, 66), (560, 4), (560, 66)):
         compare(folder, *shape)
-    default = seconds(lambda: examine(table(56, 66), load_recipe("boredom"), Work(Ledger())))
+    default = seconds(lambda: evaluate(table(56, 66), load_recipe("boredom"), Work(Ledger())))
     print(f"boredom on 28 people, one core: {default:.1f} s")
     os.sched_setaffinity(0, cores)

@@ -14,16 +14,16 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 from xgboost import XGBClassifier
 
-from physiolab.analysis.assembly import build_dataset
-from physiolab.analysis.classifiers.trees.boosting import XGBoost
-from physiolab.analysis.extraction.sources import assign, series_of
-from physiolab.analysis.metrics import by_group, hits
-from physiolab.analysis.problem import Problem
-from physiolab.analysis.recipe import Search, load_recipe
-from physiolab.analysis.search import bayes
-from physiolab.analysis.validation import cross_validate
-from physiolab.analysis.work import Ledger, Work
-from physiolab.store.importing import Naming, import_files
+from physiolab.io.importing import Naming, import_files
+from physiolab.learning.classifiers.trees.boosting import XGBoost
+from physiolab.learning.data.from_study import build_dataset
+from physiolab.learning.jobs.work import Ledger, Work
+from physiolab.learning.metrics import by_group, hits
+from physiolab.learning.problem import Problem
+from physiolab.learning.recipe import Search, load_recipe
+from physiolab.learning.search import bayes
+from physiolab.learning.validation import cross_validate
+from physiolab.measures.sources import assign, series_of
 from physiolab.store.study import Study
 
 LENGTHS = (30, 25, 20, 15, 10, 5)

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from physiolab.experiment.rehearsal import rehearse
 from physiolab.protocol.editing import NEW_STEPS, Draft
 from physiolab.protocol.schema import load_protocol
+from physiolab.workflows.session.rehearsal import rehearse
 from tests.support.media import CIRCLE
 from tests.support.sessions import edited_protocol, quick_protocol
 

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from physiolab.analysis.recipe import shipped_recipes
+from physiolab.learning.recipe import shipped_recipes
 from physiolab.protocol.schema import load_protocol, protocol_of
 from physiolab.protocol.steps.n_back import sequence
 from physiolab.store.events import Trial

@@ -4,10 +4,10 @@ import shutil
 import pytest
 
 from physiolab.errors import PhysiolabError
-from physiolab.experiment.verdicts import session_verdicts
 from physiolab.signals.gaps import find_gaps
 from physiolab.store.events import EventLog
 from physiolab.store.study import Study
+from physiolab.workflows.session.verdicts import session_verdicts
 from tests.support.media import CIRCLE
 from tests.support.sessions import Bench, edited_protocol
 

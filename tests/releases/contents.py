@@ -1,9 +1,9 @@
 """What a study and a model give when they are opened, as flat facts."""
 
 from physiolab import api
-from physiolab.analysis.saved_models import saved_results
 from physiolab.protocol.schema import load_protocol
 from physiolab.store.copies import copies
+from physiolab.workflows.training.saved_models import saved_results
 
 
 def contents(study):

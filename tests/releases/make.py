@@ -9,14 +9,14 @@ import sys
 from pathlib import Path
 
 from physiolab import api
-from physiolab.analysis.classifiers import CATALOGUE
-from physiolab.experiment.rehearsal import rehearse
+from physiolab.learning.classifiers import CLASSIFIERS
 from physiolab.protocol.schema import load_protocol
 from physiolab.store.curation import Correction, Demographics, Exclusion, decide
 from physiolab.store.events import Note
 from physiolab.store.session_writer import add_note
 from physiolab.store.study import Study, StudySettings
-from physiolab.withdrawal import withdraw
+from physiolab.workflows.session.rehearsal import rehearse
+from physiolab.workflows.withdrawal import withdraw
 from tests.releases.contents import answers, contents
 from tests.support.sessions import protocol_of_steps, quick_protocol
 
@@ -46,7 +46,7 @@ def make(folder):
         add_note(first, Note(t=1.0, text="A note"))
     api.train(load, settings={"window.seconds": 10, "classifier.options.centres": 20})
     api.train(boredom)
-    for name in CATALOGUE:
+    for name in CLASSIFIERS.own:
         settings = {"classifier.name": name, "selection.method": "none", "search.method": "none"}
         settings |= {"window.placement": "sliding", "window.seconds": 2, "signals": ["gsr"]}
         made = api.train(boredom, None, settings, folder / "scratch").model

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from physiolab.io.readers import read_recording
 from physiolab.signals import Signal
 from physiolab.signals.gaps import find_gaps, measured_rate
-from physiolab.store.importers import read_recording
 from tests.support.sessions import EEG, noise
 
 

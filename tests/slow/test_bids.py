@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from physiolab.store.exporters import export_study
-from physiolab.store.importing import Naming, import_files
+from physiolab.io.importing import Naming, import_files
+from physiolab.io.writers import export_study
 from tests.support.mixed import mixed_study, resumed_a_day_later
 
 pytestmark = pytest.mark.slow

@@ -10,16 +10,16 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 from xgboost import XGBClassifier
 
-from physiolab.analysis.classifiers import CATALOGUE, make_classifier
-from physiolab.analysis.model import load_model
-from physiolab.analysis.recipe import Recipe
 from physiolab.errors import PhysiolabError
-from physiolab.training import Request, train
+from physiolab.learning.classifiers import CLASSIFIERS, make_classifier
+from physiolab.learning.model import load_model
+from physiolab.learning.recipe import Recipe
+from physiolab.workflows.training.job import Request, train
 
 # Compiling every classifier takes minutes.
 pytestmark = pytest.mark.slow
 VARIANTS = [
-    *((name, {}) for name in CATALOGUE),
+    *((name, {}) for name in CLASSIFIERS.own),
     ("naive-bayes", {"kernel": True}),
     ("naive-bayes", {"discretise": True}),
     ("mlp", {"hidden": "t,a"}),

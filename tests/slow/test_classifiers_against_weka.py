@@ -6,10 +6,10 @@ import pytest
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier
 
-from physiolab.analysis.classifiers import make_classifier
-from physiolab.analysis.folds import stratified_folds
-from physiolab.analysis.recipe import Recipe
-from physiolab.training import Request, train
+from physiolab.learning.classifiers import make_classifier
+from physiolab.learning.folds import stratified_folds
+from physiolab.learning.recipe import Recipe
+from physiolab.workflows.training.job import Request, train
 from tests.support.weka import CONFIGURATIONS, TABLES, wekas_answers
 
 pytestmark = pytest.mark.slow

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from physiolab import api
-from physiolab.analysis.assembly import build_dataset
-from physiolab.analysis.problem import Problem
-from physiolab.analysis.recipe import load_recipe
 from physiolab.cli import main
+from physiolab.learning.data.from_study import build_dataset
+from physiolab.learning.problem import Problem
+from physiolab.learning.recipe import load_recipe
 from physiolab.store.study import Study
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(400)]

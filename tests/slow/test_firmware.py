@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from physiolab.resources import shipped
+from physiolab.core.resources import shipped
 from physiolab.signals.gaps import find_gaps, measured_rate
 from tests.support.devices import record_grove
 

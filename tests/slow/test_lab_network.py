@@ -21,7 +21,7 @@ SEEKER = """
 import sys
 from physiolab.acquisition.device import Surroundings
 from physiolab.acquisition.devices.lsl import LslStream
-from physiolab.clock import real_clock
+from physiolab.core.clock import real_clock
 print(*(f.title for f in LslStream.discover(Surroundings(real_clock, sys.argv[1] == "on"))))
 """
 
@@ -71,7 +71,7 @@ PUBLISHER = """
 import sys
 from physiolab.acquisition.device import Surroundings
 from physiolab.acquisition.sensors import Sensors
-from physiolab.clock import real_clock
+from physiolab.core.clock import real_clock
 sensors = Sensors(Surroundings(real_clock, sys.argv[1] == "on"), publish_markers=True)
 sensors.publish_states(("rest", "load"))
 sensors.search("grove")

@@ -11,16 +11,16 @@ import pytest
 from distributed import LocalCluster
 from sklearn.metrics import roc_auc_score
 
-from physiolab.analysis.classifiers import make_classifier
-from physiolab.analysis.metrics import accuracy, auc
-from physiolab.analysis.problem import Problem
-from physiolab.analysis.recipe import Selection, load_recipe
-from physiolab.analysis.search.contenders import SCREEN
-from physiolab.analysis.search.grids import GRIDS, best_points
-from physiolab.analysis.search.wrapper import select_features
 from physiolab.errors import PhysiolabError
-from physiolab.training import Request, train
-from tests.support.tables import NAMES, examined, saved, study_sized, table
+from physiolab.learning.classifiers import make_classifier
+from physiolab.learning.metrics import accuracy, auc
+from physiolab.learning.problem import Problem
+from physiolab.learning.recipe import Selection, load_recipe
+from physiolab.learning.search.candidates import SCREEN
+from physiolab.learning.search.grids import GRIDS, best_points
+from physiolab.learning.search.wrapper import select_features
+from physiolab.workflows.training.job import Request, train
+from tests.support.tables import NAMES, evaluations, saved, study_sized, table
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(400)]
 QUICKLY_PUBLISHED = ("published.screen=false", "search.method=small-grid", "validation.repeats=20")
@@ -33,10 +33,10 @@ def by_rows(dataset):
 def test_noise_scores_at_chance_though_the_papers_procedure_says_otherwise():
     """The benchmark `noise` does the same with the paper's full grids."""
     tables = [study_sized(seed) for seed in range(20)]
-    honest = [examined(t, "boredom", jobs=2).scores for t in tables]
+    honest = [evaluations(t, "boredom", jobs=2).scores for t in tables]
     assert 0.45 < np.mean([scores.accuracy for scores in honest]) < 0.55
     assert sum(scores.interval[0] > scores.baseline for scores in honest) <= 2
-    papers = [examined(t, "boredom-published", *QUICKLY_PUBLISHED, jobs=2) for t in tables[:3]]
+    papers = [evaluations(t, "boredom-published", *QUICKLY_PUBLISHED, jobs=2) for t in tables[:3]]
     assert min(paper.published.accuracy for paper in papers) > 0.68
     assert np.mean([paper.scores.accuracy for paper in papers]) < 0.6
 
@@ -45,8 +45,8 @@ def test_features_that_only_tell_who_it_is_score_at_chance():
     rng, people = np.random.default_rng(0), np.arange(160) // 4
     values = rng.normal(size=(40, 12))[people] + rng.normal(0, 0.02, (160, 12))
     data = table(values, ["ab"[person % 2] for person in people], people)
-    assert examined(data, "boredom", "validation.scheme=kfold", jobs=2).scores.accuracy > 0.85
-    assert examined(data, "boredom", jobs=2).scores.interval[0] < 0.5
+    assert evaluations(data, "boredom", "validation.scheme=kfold", jobs=2).scores.accuracy > 0.85
+    assert evaluations(data, "boredom", jobs=2).scores.interval[0] < 0.5
 
 
 def test_a_planted_effect_is_found_and_named_whatever_the_jobs(tmp_path):
@@ -71,7 +71,7 @@ def test_no_choice_sees_the_labels_of_the_person_who_is_tested(recipe, settings)
     own = data.participants == "3"
     flipped = np.where(own, np.where(data.labels == "weak", "strong", "weak"), data.labels)
     before, after = (
-        examined(each, recipe, *settings).held_out.probabilities[0]
+        evaluations(each, recipe, *settings).held_out.probabilities[0]
         for each in (data, replace(data, labels=flipped))
     )
     assert np.array_equal(before[own], after[own])
@@ -82,7 +82,7 @@ def test_the_permutation_test():
     def p_value(seed, size):
         data = study_sized(seed, planted=(0,), size=size, features=6)
         settings = ("classifier.name=naive-bayes", "validation.permutations=39")
-        return examined(data, "boredom", *settings).scores.p_value
+        return evaluations(data, "boredom", *settings).scores.p_value
 
     assert p_value(3, 2.0) == 1 / 40
     # Uniform on noise, so that the mean of ten has an SD of 0.09.

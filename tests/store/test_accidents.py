@@ -15,11 +15,11 @@ import pyzipper
 from physiolab import api
 from physiolab.cli import main
 from physiolab.errors import PhysiolabError
-from physiolab.experiment.progress import study_progress
+from physiolab.io.importing import Naming, import_files
+from physiolab.io.writers import export_study
 from physiolab.store import session_writer
 from physiolab.store.backup import back_up, restore
-from physiolab.store.exporters import export_study
-from physiolab.store.importing import Naming, import_files
+from physiolab.workflows.session.progress import study_progress
 from tests.support.sessions import Bench, muselsl_file
 
 PASSWORD = "12345678"

@@ -10,7 +10,7 @@ from physiolab.errors import PhysiolabError
 from physiolab.store.backup import back_up, restore
 from physiolab.store.curation import Correction, Exclusion, Restoration, decide
 from physiolab.store.study import Study, next_code
-from physiolab.withdrawal import withdraw
+from physiolab.workflows.withdrawal import withdraw
 from tests.support.sessions import Bench
 
 PASSWORD = "비밀 번호 1234"

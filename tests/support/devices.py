@@ -6,7 +6,7 @@ from physiolab.acquisition.device import Device, Surroundings
 from physiolab.acquisition.devices import make_device
 from physiolab.acquisition.recorder import Recorder
 from physiolab.acquisition.spec import DeviceSpec
-from physiolab.clock import ManualClock, real_clock
+from physiolab.core.clock import ManualClock, real_clock
 from physiolab.store.xdf import read_xdf
 from tests.support.senders import Pty
 

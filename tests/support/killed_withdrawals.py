@@ -7,9 +7,9 @@ import signal
 import sys
 from pathlib import Path
 
-from physiolab.analysis import model  # noqa: F401
+from physiolab.learning import model  # noqa: F401
 from physiolab.store.study import Study
-from physiolab.withdrawal import withdraw
+from physiolab.workflows.withdrawal import withdraw
 from tests.support.traces import traces_of
 
 CHANGES = ("os.remove", "os.rename", "os.rmdir", "os.mkdir")

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from physiolab.resources import shipped
+from physiolab.core.resources import shipped
 
 CLIPS = Path(__file__).parent / "clips"
 CIRCLE = shipped("stimuli") / "circle.mp4"

@@ -8,8 +8,7 @@ from physiolab.acquisition.device import Surroundings
 from physiolab.acquisition.devices import make_device
 from physiolab.acquisition.devices.simulated import simulated_specs
 from physiolab.acquisition.recorder import Recorder
-from physiolab.clock import ManualClock
-from physiolab.experiment.preparation import prepare, prepare_resume
+from physiolab.core.clock import ManualClock
 from physiolab.protocol.autopilot import Autopilot
 from physiolab.protocol.runner import Runner
 from physiolab.protocol.schema import load_protocol, shipped_protocols
@@ -18,6 +17,7 @@ from physiolab.signals import Kind, Signal, Stream
 from physiolab.store.events import Close, Offset, Onset, Start
 from physiolab.store.session import Session, SessionHeader
 from physiolab.store.session_writer import store_imported
+from physiolab.workflows.session.preparation import prepare, prepare_resume
 
 EEG = Stream("Muse", Kind.EEG, ("TP9", "AF7", "AF8", "TP10"), "microvolts", 256.0)
 GSR = Stream("Grove", Kind.GSR, ("count",), "count", 192.0, calibration=512, bits=10)

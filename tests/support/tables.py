@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from physiolab.analysis.dataset import Dataset
-from physiolab.analysis.examination import examine
-from physiolab.analysis.recipe import load_recipe
-from physiolab.analysis.work import Ledger, Work
-from physiolab.features import eeg, gsr
+from physiolab.learning.data.dataset import Dataset
+from physiolab.learning.jobs.work import Ledger, Work
+from physiolab.learning.recipe import load_recipe
+from physiolab.replications.seo2019 import eeg, gsr
+from physiolab.workflows.training.scoring import evaluate
 
 NAMES = (*eeg.NAMES, *gsr.NAMES)
 
@@ -36,5 +36,5 @@ def saved(dataset, path):
     return path
 
 
-def examined(dataset, recipe, *settings, jobs=1):
-    return examine(dataset, load_recipe(recipe, settings), Work(Ledger(), jobs))
+def evaluations(dataset, recipe, *settings, jobs=1):
+    return evaluate(dataset, load_recipe(recipe, settings), Work(Ledger(), jobs))

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from physiolab.processes import Link, pipe
+from physiolab.core.processes import Link, pipe
 from physiolab.protocol.screens import Scale
 from physiolab.ui.participant.process import open_window
 

@@ -6,13 +6,13 @@ from PySide6.QtGui import QImage, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from physiolab.clock import ManualClock
-from physiolab.experiment.messages import KeyPress
-from physiolab.experiment.preview import Preview
+from physiolab.core.clock import ManualClock
 from physiolab.protocol.schema import load_protocol
 from physiolab.store.events import Trial
 from physiolab.ui import key_clock
 from physiolab.ui.participant.preview_window import PreviewWindow
+from physiolab.workflows.session.messages import KeyPress
+from physiolab.workflows.session.preview import Preview
 from tests.support.sessions import protocol_of_steps, quick_protocol
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton

@@ -8,10 +8,10 @@ from PySide6.QtGui import QImage
 
 from physiolab.acquisition import lsl_network
 from physiolab.acquisition.devices.simulated import simulated_specs
-from physiolab.analysis.model import load_model
-from physiolab.live.estimator import predict
+from physiolab.learning.model import load_model
 from physiolab.signals import Kind
 from physiolab.store.events import Trial
+from physiolab.workflows.live.estimator import predict
 from tests.support.sessions import protocol_of_steps, quick_protocol
 
 Key = Qt.Key

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from physiolab.log import log_path
+from physiolab.core.log import log_path
 from physiolab.store.summary import summarise
 from physiolab.ui.operator import help
 from tests.support.sessions import quick_protocol

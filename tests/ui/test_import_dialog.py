@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QWidget
 
+from physiolab.io.importing import import_files
 from physiolab.signals.units import microsiemens, microvolts
-from physiolab.store.importing import import_files
-from physiolab.ui.operator.import_dialog import ImportDialog
-from tests.store.recordings import brain, write_edf
+from physiolab.ui.operator.sessions.import_dialog import ImportDialog
+from tests.io.recordings import brain, write_edf
 
 
 def test_units_can_be_given_for_a_file_in_a_known_format(qtbot, study, tmp_path):

@@ -8,11 +8,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import QSize, Qt
 
+from physiolab.core.resources import shipped
 from physiolab.errors import PhysiolabError
-from physiolab.resources import shipped
-from physiolab.ui.colour_tags import ColourTags, read_colour_tags
-from physiolab.ui.libvlc import libvlc
-from physiolab.ui.media import Player, check_clip, clip_facts, get_ready_for_clips, load_picture
+from physiolab.ui.media.colour_tags import ColourTags, read_colour_tags
+from physiolab.ui.media.libvlc import libvlc
+from physiolab.ui.media.player import (
+    Player,
+    check_clip,
+    clip_facts,
+    get_ready_for_clips,
+    load_picture,
+)
 from physiolab.ui.participant.stimulus_view import StimulusView
 from tests.support.media import CIRCLE, CLIPS
 from tests.support.patches import PATCH_CLIPS, PATCHES, patch_colours

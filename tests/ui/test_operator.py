@@ -11,11 +11,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from physiolab.acquisition.spec import DeviceSpec
-from physiolab.experiment.checklist import Level
-from physiolab.experiment.messages import StopRun
 from physiolab.store.summary import summarise
-from physiolab.ui.operator.device_dialogs import Calibration
+from physiolab.ui.operator.devices.dialogs import Calibration
 from physiolab.ui.operator.theme import colours
+from physiolab.workflows.session.checklist import Level
+from physiolab.workflows.session.messages import StopRun
 from tests.support.senders import Board, CountingBoard, Outlet, counting_eeg, unique
 from tests.support.sessions import quick_protocol
 

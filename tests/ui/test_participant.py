@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
-from physiolab.clock import ManualClock
+from physiolab.core.clock import ManualClock
 from physiolab.store.events import Onset
 from physiolab.ui.participant.stimulus_view import StimulusView
 from tests.support.media import CIRCLE, short_clip

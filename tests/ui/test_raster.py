@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from physiolab.signals import Signal
-from physiolab.ui.operator.plots.raster import column_ranges, draw_lanes
+from physiolab.ui.operator.plots.raster import column_ranges, draw_channels
 from physiolab.ui.operator.plots.series import slow_curve
 from tests.support.sessions import EEG, GSR, noise
 
@@ -25,7 +25,7 @@ def test_gaps_nan_and_infinity_are_drawn_as_gaps(width):
     """Field fault 22."""
     signal = Signal.join([noise(EEG, 4), noise(EEG, 4, start=6)])
     signal.values[256:512, 0], signal.values[256:512, 1] = np.nan, np.inf
-    image = draw_lanes(*column_ranges(signal, 0, 10, width), reach=100, lane=40, colours=6)
+    image = draw_channels(*column_ranges(signal, 0, 10, width), reach=100, row_height=40, colours=6)
     drawn, seconds = image.reshape(4, 40, width).any(axis=1), (np.arange(width) + 0.5) * 10 / width
     assert not drawn[:, (seconds > 4.2) & (seconds < 5.8)].any()
     assert not drawn[:2, (seconds > 1.1) & (seconds < 1.9)].any()

@@ -6,8 +6,8 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSpinBox
 
 from physiolab.acquisition.devices.simulated import simulated_specs
-from physiolab.experiment.rehearsal import rehearse
 from physiolab.protocol.schema import load_protocol
+from physiolab.workflows.session.rehearsal import rehearse
 from tests.support.media import CIRCLE
 from tests.ui.test_participant import words_on
 

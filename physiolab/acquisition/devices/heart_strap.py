@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+lazy import bleak
 
 from physiolab.acquisition.device import Device, Found, Packet, Surroundings
 from physiolab.acquisition.spec import DeviceSpec
@@ -58,7 +59,6 @@ class HeartStrap(Device):
 
     @classmethod
     def discover(cls, surroundings: Surroundings) -> list[Found]:
-        import bleak
 
         try:
             straps = asyncio.run(bleak.BleakScanner.discover(5.0, service_uuids=[SERVICE]))
@@ -74,7 +74,6 @@ class HeartStrap(Device):
         ]
 
     def open(self) -> None:
-        import bleak
 
         async def connect() -> None:
             self._client = bleak.BleakClient(self.spec.address)
@@ -99,7 +98,6 @@ class HeartStrap(Device):
         return packets
 
     def close(self) -> None:
-        import bleak
 
         loop, self._loop = self._loop, None
         if loop:

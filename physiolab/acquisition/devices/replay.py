@@ -10,6 +10,7 @@ from physiolab.acquisition.spec import DeviceSpec
 from physiolab.errors import DeviceError
 from physiolab.signals import Signal
 from physiolab.store.session import HEADER, Session
+lazy from physiolab.io.readers import read_recording
 
 
 class Playback:
@@ -35,8 +36,6 @@ def read_signals(path: Path) -> list[Signal]:
     """A session's folder, or any file that can be imported."""
     if (path / HEADER).exists():
         return Session(path).signals
-    # Late, because importers need pandas and a recorder seldom needs them.
-    from physiolab.store.importers import read_recording
 
     return list(read_recording(path)[1].signals)
 

@@ -8,10 +8,10 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from physiolab.documents import Section
+from physiolab.core.documents import Section
+from physiolab.core.resources import shipped
 from physiolab.protocol.screens import Response, Screen
 from physiolab.protocol.words import Words
-from physiolab.resources import shipped
 from physiolab.store.events import Ending, Event, Score, Trial
 
 Seconds = Annotated[float, Field(gt=0, le=86_400)]

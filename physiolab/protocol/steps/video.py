@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from physiolab.documents import Section
+from physiolab.core.documents import Section
 from physiolab.protocol.screens import Video
 from physiolab.protocol.steps.base import BaseStep, Name, Play, Result, Seconds, Stage, locate
 

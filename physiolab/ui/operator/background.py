@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from physiolab.errors import explain
+from physiolab.core.explaining import explain
 
 
 @contextlib.contextmanager

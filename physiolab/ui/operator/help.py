@@ -10,14 +10,16 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QWidget
 
 from physiolab import __version__
-from physiolab.errors import PhysiolabError, explain
-from physiolab.resources import shipped
+from physiolab.core.explaining import explain
+from physiolab.core.resources import shipped
+from physiolab.errors import PhysiolabError
 from physiolab.store.files import replace_whole
-from physiolab.ui.libvlc import has_sound, libvlc
+from physiolab.ui.media.libvlc import has_sound, libvlc
 from physiolab.ui.operator.dialogs import choose_files, message
 from physiolab.ui.operator.lab import Lab
 from physiolab.ui.operator.widgets import button, column, row, say
 from physiolab.ui.text import label
+lazy from physiolab.workflows.diagnostics import diagnostics
 
 
 class SelfTestDialog(QDialog):
@@ -81,7 +83,6 @@ def ask_diagnostics(parent: QWidget, lab: Lab) -> None:
 
 
 def save_diagnostics(parent: QWidget, lab: Lab, path: Path) -> None:
-    from physiolab.diagnostics import diagnostics
 
     try:
         vlc = libvlc()[0].libvlc_get_version().decode()

@@ -8,13 +8,14 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from physiolab.acquisition.device import Surroundings
 from physiolab.acquisition.sensors import Sensors
 from physiolab.acquisition.spec import DeviceSpec
-from physiolab.clock import real_clock
-from physiolab.errors import DeviceError, PhysiolabError, explain
-from physiolab.experiment.running import Experiment, Participant
+from physiolab.core.clock import real_clock
+from physiolab.core.explaining import explain
+from physiolab.errors import DeviceError, PhysiolabError
 from physiolab.protocol.journal import Setup
 from physiolab.store.events import Onset
 from physiolab.store.study import Study
 from physiolab.ui.readiness import Placement
+from physiolab.workflows.session.running import Experiment, Participant
 
 Launcher = Callable[[Setup, Sensors, Placement], Participant]
 _FRAME_MS, _SLOW_MS = 16, 200

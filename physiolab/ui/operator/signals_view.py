@@ -5,9 +5,8 @@ from collections import deque
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget
 
-from physiolab.experiment.checklist import JUDGED_SECONDS
-from physiolab.features.eeg import BANDS, LOWEST_RATE, band_power
-from physiolab.features.quality import contact
+from physiolab.measures.eeg.bands import BANDS, LOWEST_RATE, band_power
+from physiolab.measures.quality import contact
 from physiolab.signals import Array, Kind, Signal, Stream
 from physiolab.signals.gaps import rate_of
 from physiolab.signals.units import microvolts, microvolts_per_unit
@@ -18,6 +17,7 @@ from physiolab.ui.operator.plots.series import comfortable_range, slow_curve
 from physiolab.ui.operator.plots.traces import Traces
 from physiolab.ui.operator.widgets import Card, EmptyState, column, combo, heading, holder, row, say
 from physiolab.ui.text import label
+from physiolab.workflows.session.checklist import JUDGED_SECONDS
 
 _EEG_SECONDS, _SLOW_SECONDS = 10.0, 60.0
 _AXIS = "Time (s)"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from physiolab.analysis.exhibits.drawing import PAPER
+from physiolab.reporting.figures import PAPER
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from PySide6.QtGui import QActionGroup, QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow
 
 from physiolab.acquisition.devices.simulated import simulated_specs
-from physiolab.errors import PhysiolabError, explain
+from physiolab.core.explaining import explain
+from physiolab.errors import PhysiolabError
 from physiolab.protocol.unfinished import UnfinishedEdit
 from physiolab.store.session import HEADER
 from physiolab.store.study import Study

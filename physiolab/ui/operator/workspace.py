@@ -7,20 +7,20 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QFrame, QStackedWidget, QTabBar, QWidget
 
-from physiolab.experiment.preparation import provenance_of
 from physiolab.store.session import Session
 from physiolab.ui.operator.design.tab import DesignTab
-from physiolab.ui.operator.devices_tab import DevicesTab
+from physiolab.ui.operator.devices.tab import DevicesTab
 from physiolab.ui.operator.dialogs import message
 from physiolab.ui.operator.lab import Lab
-from physiolab.ui.operator.live_tab import LiveTab
-from physiolab.ui.operator.progress_tab import ProgressTab
+from physiolab.ui.operator.live.tab import LiveTab
+from physiolab.ui.operator.progress.tab import ProgressTab
 from physiolab.ui.operator.run.tab import RunTab
-from physiolab.ui.operator.sessions_tab import SessionsTab
-from physiolab.ui.operator.train_tab import TrainTab
-from physiolab.ui.operator.transfers import Transfers
+from physiolab.ui.operator.sessions.tab import SessionsTab
+from physiolab.ui.operator.sessions.transfers import Transfers
+from physiolab.ui.operator.train.tab import TrainTab
 from physiolab.ui.operator.widgets import column, heading, row, say, scrolling
 from physiolab.ui.text import label
+from physiolab.workflows.session.preparation import provenance_of
 
 _TABS = ("design", "devices", "run", "sessions", "progress", "train", "live")
 _BADGES = {"real": "", "rehearsal": "Replayed signals", "simulated": "Simulated signals"}

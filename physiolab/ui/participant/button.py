@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QPushButton
 
-from physiolab.clock import Clock
+from physiolab.core.clock import Clock
 from physiolab.ui.text import literal
 
 

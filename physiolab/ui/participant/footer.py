@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QWidget
 
-from physiolab.clock import Clock
+from physiolab.core.clock import Clock
 from physiolab.protocol.words import Words
 from physiolab.ui.participant.button import Button
 from physiolab.ui.text import label, literal, set_role

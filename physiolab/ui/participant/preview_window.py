@@ -3,11 +3,11 @@
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent
 
-from physiolab.experiment.participant_side import ParticipantSide
-from physiolab.processes import Link, pipe
+from physiolab.core.processes import Link, pipe
 from physiolab.protocol.runner import Runner
 from physiolab.ui.participant.window import ParticipantWindow
 from physiolab.ui.readiness import Placement
+from physiolab.workflows.session.participant_side import ParticipantSide
 
 
 class PreviewWindow(ParticipantWindow):

@@ -7,15 +7,15 @@ from multiprocessing.connection import Connection
 
 from physiolab.acquisition.recorder_process import RemoteRecorder
 from physiolab.acquisition.sensors import Sensors
-from physiolab.clock import Clock
-from physiolab.errors import explain
-from physiolab.experiment.participant_side import ParticipantSide
-from physiolab.processes import Child, Link
+from physiolab.core.clock import Clock
+from physiolab.core.explaining import explain
+from physiolab.core.processes import Child, Link
 from physiolab.protocol.journal import Setup
 from physiolab.protocol.runner import Runner
 from physiolab.ui.application import application
 from physiolab.ui.participant.window import ParticipantWindow
 from physiolab.ui.readiness import Placement
+from physiolab.workflows.session.participant_side import ParticipantSide
 
 
 def launch(setup: Setup, sensors: Sensors, placement: Placement, autopilot: bool = False) -> Child:

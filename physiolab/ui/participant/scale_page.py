@@ -4,7 +4,7 @@ from PySide6.QtCore import QMargins, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QStyle, QStyleOptionButton, QStylePainter, QWidget
 
-from physiolab.clock import Clock
+from physiolab.core.clock import Clock
 from physiolab.ui.participant.button import Button
 from physiolab.ui.participant.style import TEXT, text_size
 from physiolab.ui.text import label

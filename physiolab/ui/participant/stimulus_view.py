@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from physiolab.clock import real_clock
+from physiolab.core.clock import real_clock
 from physiolab.errors import PhysiolabError
-from physiolab.ui.media import END_SLACK, ClipFacts, Player, clip_facts, load_picture
+from physiolab.ui.media.player import END_SLACK, ClipFacts, Player, clip_facts, load_picture
 from physiolab.ui.participant.style import BACKGROUND
 
 _FRAME_PATIENCE = 15.0

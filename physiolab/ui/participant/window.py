@@ -16,15 +16,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
-from physiolab.clock import real_clock, speed_of
+from physiolab.core.clock import real_clock, speed_of
 from physiolab.errors import PhysiolabError
-from physiolab.experiment.messages import Preview
-from physiolab.experiment.participant_side import ParticipantSide
 from physiolab.protocol.board import Board
 from physiolab.protocol.screens import Picture, Response, Scale, Screen, Text, Video
 from physiolab.protocol.steps.base import locate
 from physiolab.ui.key_clock import KeyClock
-from physiolab.ui.media import get_ready_for_clips
+from physiolab.ui.media.player import get_ready_for_clips
 from physiolab.ui.participant.board_page import WAYS, BoardPage
 from physiolab.ui.participant.footer import Footer
 from physiolab.ui.participant.scale_page import ScalePage
@@ -32,6 +30,8 @@ from physiolab.ui.participant.stimulus_view import StimulusView
 from physiolab.ui.participant.style import style_sheet
 from physiolab.ui.participant.text_page import SCROLLS, TextPage
 from physiolab.ui.readiness import OPERATOR_KEYS, Placement
+from physiolab.workflows.session.messages import Preview
+from physiolab.workflows.session.participant_side import ParticipantSide
 
 Key = Qt.Key
 _ACCEPT = (Key.Key_Space, Key.Key_Return, Key.Key_Enter)

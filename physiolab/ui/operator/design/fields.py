@@ -10,9 +10,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
-from physiolab.analysis.recipe import shipped_recipes
-from physiolab.documents import Section
-from physiolab.errors import explain
+from physiolab.core.documents import Section
+from physiolab.core.explaining import explain
+from physiolab.learning.recipe import shipped_recipes
 from physiolab.protocol.editing import Draft, Key
 from physiolab.ui.operator.dialogs import choose_files, message
 from physiolab.ui.operator.widgets import button, column, combo, holder, row

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
-from physiolab.errors import PhysiolabError, explain
-from physiolab.experiment.preview import Preview
+from physiolab.core.explaining import explain
+from physiolab.errors import PhysiolabError
 from physiolab.protocol.editing import NEW_STEPS, Draft
 from physiolab.protocol.plan import design_hash, version_of
 from physiolab.protocol.schema import Design, load_protocol, shipped_protocols
@@ -35,6 +35,7 @@ from physiolab.ui.operator.widgets import (
 )
 from physiolab.ui.participant.preview_window import PreviewWindow
 from physiolab.ui.text import label
+from physiolab.workflows.session.preview import Preview
 
 _STEP_TYPES = {
     get_args(s.model_fields["type"].annotation)[0]: s for s in get_args(get_args(Step)[0])

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from physiolab.features.quality import Contact
+from physiolab.measures.quality import Contact
 from physiolab.signals.stream import electrode_name
 from physiolab.ui.operator.theme import colours
 

@@ -47,21 +47,21 @@ def column_ranges(signal: Signal, start: float, end: float, width: int) -> tuple
     return low, high
 
 
-def draw_lanes(
-    low: Array, high: Array, reach: float, lane: int, colours: int, centred: bool = True
+def draw_channels(
+    low: Array, high: Array, reach: float, row_height: int, colours: int, centred: bool = True
 ) -> Array:
-    """Rows of colour numbers, 0 for none. A channel's lane spans ±`reach` about its mean, or 0."""
+    """Rows of colour numbers, 0 for none. A channel's row spans ±`reach` about its mean, or 0."""
     low, high = low.T, high.T
     missing = np.isnan(low)
     present = np.maximum((~missing).sum(axis=1, keepdims=True), 1)
     centre = np.where(missing, 0, low + high).sum(axis=1, keepdims=True) / (2 * present)
-    centre, scale = centre.astype(np.float32) * centred, np.float32(lane / (2 * reach))
+    centre, scale = centre.astype(np.float32) * centred, np.float32(row_height / (2 * reach))
 
     def pixel(values: Array, absent: int) -> Array:
-        rows = np.clip(lane / 2 - (values - centre) * scale, 0, lane - 1)
+        rows = np.clip(row_height / 2 - (values - centre) * scale, 0, row_height - 1)
         return np.where(missing, absent, rows).astype(np.int16, order="C")[:, None, :]
 
-    rows = np.arange(lane, dtype=np.int16)[:, None]
-    image = ((rows >= pixel(high, lane)) & (rows <= pixel(low, -1))).view(np.uint8)
+    rows = np.arange(row_height, dtype=np.int16)[:, None]
+    image = ((rows >= pixel(high, row_height)) & (rows <= pixel(low, -1))).view(np.uint8)
     image *= (np.arange(len(low), dtype=np.uint16) % colours + 1).astype(np.uint8)[:, None, None]
     return image.reshape(-1, low.shape[1])

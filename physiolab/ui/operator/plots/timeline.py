@@ -15,8 +15,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from physiolab.store.session import Session
-from physiolab.ui.operator.plots.lanes import Lane
-from physiolab.ui.operator.plots.raster import column_ranges, draw_lanes
+from physiolab.ui.operator.plots.channel_rows import ChannelRow
+from physiolab.ui.operator.plots.raster import column_ranges, draw_channels
 from physiolab.ui.operator.theme import colours
 from physiolab.ui.operator.widgets import minutes
 
@@ -40,17 +40,21 @@ class Timeline(QWidget):
         self.setAccessibleName("Timeline")
         self.setMinimumHeight(170)
         self.session: Session | None = None
-        self.lanes: list[Lane] = []
+        self.channel_rows: list[ChannelRow] = []
         self.poor: list[Poor] = []
-        """By lane."""
+        """By channel_row."""
         self.view: Span = (0.0, 1.0)
         self.selection: Span | None = None
         self._length, self._held = 1.0, 0.0
         self._marks: list[tuple[float, str]] = []
 
-    def show_session(self, session: Session, lanes: list[Lane]) -> None:
+    def show_session(self, session: Session, channel_rows: list[ChannelRow]) -> None:
         same = self.session is not None and self.session.path == session.path
-        self.session, self.lanes, self._length = session, lanes, max(session.seconds, 1.0)
+        self.session, self.channel_rows, self._length = (
+            session,
+            channel_rows,
+            max(session.seconds, 1.0),
+        )
         self.poor = self.poor if same else []
         texts = (s for s in session.signals if s.stream.format == "string")
         marks = [
@@ -115,13 +119,17 @@ class Timeline(QWidget):
         painter, theme = QPainter(self), colours()
         top = float(_BAND * (2 if self._marks else 1) + 2)
         weights = [
-            min(len(lane.levels[0].stream.channels), 16) ** (1 if lane.reach else 0.5)
-            for lane in self.lanes
+            min(len(channel_row.levels[0].stream.channels), 16) ** (1 if channel_row.reach else 0.5)
+            for channel_row in self.channel_rows
         ]
         room, bottom = self.height() - _AXIS - top, self.height() - _AXIS
-        for number, (lane, weight) in enumerate(zip(self.lanes, weights, strict=True)):
+        for number, (channel_row, weight) in enumerate(
+            zip(self.channel_rows, weights, strict=True)
+        ):
             area = QRectF(_LEFT, round(top), self.width() - _LEFT, room * weight / sum(weights))
-            self._lane(painter, lane, area, self.poor[number] if number < len(self.poor) else [])
+            self._channel_row(
+                painter, channel_row, area, self.poor[number] if number < len(self.poor) else []
+            )
             top += area.height()
         painter.setClipRect(_LEFT, 0, self.width(), self.height())
         self._events(painter, self.session, bottom)
@@ -158,19 +166,30 @@ class Timeline(QWidget):
             )
             painter.drawText(box.adjusted(4, 0, 0, 0), _MIDDLE | Qt.TextFlag.TextSingleLine, fitted)
 
-    def _lane(self, painter: QPainter, lane: Lane, area: QRectF, poor: Poor) -> None:
-        theme, ratio, channels = colours(), self.devicePixelRatioF(), lane.levels[0].stream.channels
+    def _channel_row(
+        self, painter: QPainter, channel_row: ChannelRow, area: QRectF, poor: Poor
+    ) -> None:
+        theme, ratio, channels = (
+            colours(),
+            self.devicePixelRatioF(),
+            channel_row.levels[0].stream.channels,
+        )
         strip = max(1, int(area.height() * ratio / len(channels)))
         height = strip / ratio
         low, high = column_ranges(
-            lane.between(*self.view), *self.view, max(2, int(area.width() * ratio))
+            channel_row.between(*self.view), *self.view, max(2, int(area.width() * ratio))
         )
         least, most = np.fmin.reduce(low), np.fmax.reduce(high)
-        if not lane.reach:
+        if not channel_row.reach:
             span = np.where(most > least, most - least, 1.0)
             low, high = ((part - (least + most) / 2) / span for part in (low, high))
-        pixels = draw_lanes(
-            low, high, lane.reach or 0.58, strip, len(theme.series), centred=bool(lane.reach)
+        pixels = draw_channels(
+            low,
+            high,
+            channel_row.reach or 0.58,
+            strip,
+            len(theme.series),
+            centred=bool(channel_row.reach),
         )
         image = QImage(
             pixels.data,
@@ -181,7 +200,7 @@ class Timeline(QWidget):
         )
         image.setColorTable([QColor(colour).rgb() for colour in (theme.card, *theme.series)])
         painter.drawImage(QRectF(area.topLeft(), image.size().toSizeF() / ratio), image)
-        for gap in lane.gaps:
+        for gap in channel_row.gaps:
             painter.fillRect(
                 self._box(gap.start, gap.end, area.top(), area.height()), _faint(theme.bad, 0.3)
             )
@@ -196,9 +215,9 @@ class Timeline(QWidget):
             )
         painter.setPen(QColor(theme.line))
         painter.drawLine(QPointF(0, area.top()), area.topRight())
-        if lane.reach:
+        if channel_row.reach:
             for number, name in list(enumerate(channels))[:: int(np.ceil(15 / height))]:
-                words = f"{name}, {lane.unit}" if not number and len(name) < 5 else name
+                words = f"{name}, {channel_row.unit}" if not number and len(name) < 5 else name
                 self._write(
                     painter,
                     QRectF(0, area.top() + number * height, _LEFT, max(height, 15)),
@@ -209,7 +228,10 @@ class Timeline(QWidget):
         scale = (
             f"{least[0]:.3g}–{most[0]:.3g} " if len(channels) == 1 and np.isfinite(least[0]) else ""
         )
-        lines = (lane.levels[0].stream.name, f"{scale}{_SHORT.get(lane.unit, lane.unit)}")
+        lines = (
+            channel_row.levels[0].stream.name,
+            f"{scale}{_SHORT.get(channel_row.unit, channel_row.unit)}",
+        )
         for line, text in enumerate(lines[: 1 + (area.height() > 32)]):
             self._write(
                 painter, QRectF(0, area.top() + 1 + 16 * line, _LEFT, 16), text, theme.muted

@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import Signal
 
-from physiolab.experiment.running import Experiment
-from physiolab.experiment.verdicts import SegmentVerdict, session_verdicts
 from physiolab.store.session import Session
 from physiolab.store.summary import describe_scores
 from physiolab.ui.operator.background import Background
 from physiolab.ui.operator.lab import Lab
 from physiolab.ui.operator.widgets import Card, button, column, holder, say, scrolling
 from physiolab.ui.text import label, set_role
+from physiolab.workflows.session.running import Experiment
+from physiolab.workflows.session.verdicts import SegmentVerdict, session_verdicts
 
 _OUTCOMES = {
     "complete": "Session complete",

@@ -7,20 +7,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit
 
-from physiolab.analysis.recipe import Recipe, load_recipe
-from physiolab.errors import PhysiolabError, explain
-from physiolab.experiment import checklist
-from physiolab.experiment.checklist import Check, Level
-from physiolab.experiment.preparation import prepare, prepare_resume, provenance_of
+from physiolab.core.explaining import explain
+from physiolab.errors import PhysiolabError
+from physiolab.learning.recipe import Recipe, load_recipe
 from physiolab.protocol.plan import file_hash, make_plan
 from physiolab.protocol.schema import Protocol, load_protocol, protocol_of, shipped_protocols
 from physiolab.store.curation import Demographics
 from physiolab.store.session import Session
 from physiolab.store.study import next_code, participant_number
 from physiolab.ui.operator.background import Background
-from physiolab.ui.operator.curation_dialogs import DemographicsFields
 from physiolab.ui.operator.dialogs import Dialog, choose_files, message
 from physiolab.ui.operator.lab import Lab
+from physiolab.ui.operator.sessions.dialogs import DemographicsFields
 from physiolab.ui.operator.widgets import (
     Card,
     button,
@@ -36,6 +34,9 @@ from physiolab.ui.operator.widgets import (
 )
 from physiolab.ui.readiness import Placement, check_screen, check_stimuli, default_placement
 from physiolab.ui.text import label, set_role
+from physiolab.workflows.session import checklist
+from physiolab.workflows.session.checklist import Check, Level
+from physiolab.workflows.session.preparation import prepare, prepare_resume, provenance_of
 
 _SIGNS = {
     Level.PASSED: ("✓", "good"),

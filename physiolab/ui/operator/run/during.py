@@ -6,9 +6,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QProgressBar, QWidget
 
-from physiolab.errors import explain
-from physiolab.experiment import messages
-from physiolab.experiment.running import Experiment
+from physiolab.core.explaining import explain
 from physiolab.store.events import Answer, Offset, Onset
 from physiolab.store.session import PlannedStep
 from physiolab.ui.operator.dialogs import message
@@ -16,6 +14,8 @@ from physiolab.ui.operator.lab import Lab
 from physiolab.ui.operator.widgets import Card, Cell, Table, button, heading, minutes, row, say
 from physiolab.ui.participant.style import BACKGROUND
 from physiolab.ui.text import label, literal, set_role
+from physiolab.workflows.session import messages
+from physiolab.workflows.session.running import Experiment
 
 
 class PreviewView(QWidget):

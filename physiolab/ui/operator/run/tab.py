@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QStackedWidget, QWidget
 
-from physiolab.experiment.messages import KeyPress
 from physiolab.ui.key_clock import KeyClock
 from physiolab.ui.operator.lab import Lab
 from physiolab.ui.operator.run.after import AfterPanel
@@ -13,6 +12,7 @@ from physiolab.ui.operator.run.during import DuringPanel
 from physiolab.ui.operator.signals_view import SignalsView
 from physiolab.ui.operator.widgets import SIDE_WIDTH, row
 from physiolab.ui.participant.window import PARTICIPANT_KEYS
+from physiolab.workflows.session.messages import KeyPress
 
 _FAREWELL_MS = 4000
 _SHORTCUT = Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.ControlModifier

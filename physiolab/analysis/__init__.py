@@ -1,1 +1,0 @@
-"""From stored sessions to features, scores and models."""

@@ -1,1 +1,0 @@
-"""Features of heart, skin and wrist signals, each brought to one value a second."""

@@ -1,0 +1,1 @@
+"""From a table of features to a model and its held-out scores."""

@@ -1,0 +1,1 @@
+"""Running a long computation in pieces, on threads or on a cluster."""

@@ -1,0 +1,1 @@
+"""Published studies, made of the same parts that any other study can use."""

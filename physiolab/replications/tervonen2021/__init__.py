@@ -1,0 +1,1 @@
+"""The features of Tervonen, Pettersson and Mäntyjärvi (2021), and ours that use only the past."""

@@ -1,0 +1,1 @@
+"""What a training run found, for people: tables, figures, the methods and the report."""

@@ -1,0 +1,1 @@
+"""Playing clips and loading pictures, in their right colours."""
