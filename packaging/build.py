@@ -40,7 +40,8 @@ def shrink(app: Path) -> None:
     """Strips each library, and keeps one copy of those that several packages carry."""
     libraries = [path for path in sorted(app.rglob("*.so*")) if not path.is_symlink()]
     # It would break those that wheels carry in their .libs folders.
-    run("strip", "--strip-unneeded", *(path for path in libraries if path.parent.suffix != ".libs"))
+    stripped = [path for path in libraries if path.parent.suffix != ".libs"]
+    run("strip", "--strip-unneeded", app / "_internal/python", *stripped)
     first: dict[bytes, Path] = {}
     for path in libraries:
         if (same := first.setdefault(hashlib.sha256(path.read_bytes()).digest(), path)) != path:

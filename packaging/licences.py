@@ -26,6 +26,11 @@ def collect(entries: list[Entry], ffmpeg: Path | None, folder: Path) -> Path:
         *_python_packages(sources),
         *(_debian_packages(sources) if sys.platform == "linux" else _vlc()),
     ]
+    # A Python that does not come from the system's packages brings libraries of its own.
+    home = Path(sys.base_prefix, "lib").resolve()
+    for library in sorted(source for source in sources if source.parent == home):
+        name, _, version = library.name.partition(".so")
+        parts.append((name, version.strip("."), "as shipped with the build machine's Python", []))
     if ffmpeg:
         version = (ffmpeg / "debian/changelog").read_text("utf-8").split()[1].strip("()")
         texts = [ffmpeg / "LICENSE.md", ffmpeg / "COPYING.LGPLv2.1", HERE / "ffmpeg.py"]

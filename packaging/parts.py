@@ -18,7 +18,7 @@ Entry = tuple[str, str, str]
 # Other libraries import these where they are installed. readline is under the GPL besides.
 UNUSED_MODULES = """
 tkinter readline curses pytest _pytest hypothesis mypy pydantic.mypy pydantic.v1 setuptools
-distributed dask mne matplotlib PIL sqlalchemy alembic jinja2 fsspec yaml rich pygments
+distributed dask mne sqlalchemy alembic fsspec yaml rich pygments
 psutil requests tornado optuna.visualization PySide6.QtNetwork PySide6.QtTest pydoc_data
 sklearn.cluster sklearn.datasets sklearn.ensemble sklearn.manifold sklearn.neighbors
 scipy.cluster scipy.io scipy.signal charset_normalizer

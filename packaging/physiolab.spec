@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+from PyInstaller.depend import bindepend
 from PyInstaller.utils.hooks import (
     collect_data_files,
     collect_dynamic_libs,
@@ -15,6 +16,7 @@ from PyInstaller.utils.hooks import (
 sys.path.insert(0, SPECPATH)
 import ffmpeg
 import licences
+import linux_app
 import parts
 
 from physiolab import __version__
@@ -29,8 +31,10 @@ COMPILED = [
     if "from physiolab.core.compiling import" in path.read_text("utf-8")
 ]
 REPORTED = [name for name in versions() if name not in ("physiolab", "Python")]
-decoders = None
-if sys.platform == "linux":
+LINUX, decoders = sys.platform == "linux", None
+if LINUX:
+    # The interpreter takes the place of its shared library.
+    bindepend.get_python_library_path = lambda: linux_app.INTERPRETER
     decoders = ffmpeg.build(WORK / "ffmpeg")
     # So that VLC's plugins are found to need these, and not the system's.
     os.environ["LD_LIBRARY_PATH"] = str(WORK / "ffmpeg/lib")
@@ -48,6 +52,7 @@ analysis = Analysis(
         (ROOT / "firmware", "physiolab/firmware"),
         (ROOT / "docs", "physiolab/docs"),
         (PACKAGE / "icon.svg", "physiolab"),
+        (PACKAGE / "reporting/report.html.jinja", "physiolab/reporting"),
         *(
             (path, "physiolab/stimuli")
             for path in (ROOT / "stimuli").iterdir()
@@ -64,40 +69,37 @@ analysis = Analysis(
         *collect_submodules("wakepy.methods"),
         *collect_submodules("physiolab"),
     ],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "svg", "pdf"]}},
     excludes=parts.UNUSED_MODULES,
-    # Without docstrings.
-    optimize=2,
+    noarchive=LINUX,
     module_collection_mode=dict.fromkeys(COMPILED, "py"),
 )
 binaries, datas = parts.trimmed(analysis.binaries, analysis.datas)
-notices = licences.collect([*analysis.pure, *binaries], decoders, WORK / "licences")
+notices = licences.collect([*analysis.graph.make_pure_toc(), *binaries], decoders, WORK / "licences")
 datas += Tree(str(notices), "physiolab/licences")
 
-# XGBoost edits its own docstrings as it loads.
-modules = [
-    (name, source, "PYMODULE" if name.startswith("xgboost") else kind)
-    for name, source, kind in analysis.pure
-]
-archive, icon = PYZ(modules), parts.icon(WORK)
-# On Windows a program has either a console or none, so the menu entry gets one of its own.
-consoles = {"physiolab": sys.platform != "darwin"}
-consoles |= {"physiolab-app": False} if sys.platform == "win32" else {}
-start = analysis.scripts, [("O", None, "OPTION")] * 2
-programs = [
-    EXE(archive, *start, exclude_binaries=True, name=name, console=console, icon=icon)
-    for name, console in consoles.items()
-]
-folder = COLLECT(*programs, binaries, datas, name="physiolab")
-if sys.platform == "darwin":
-    BUNDLE(
-        folder,
-        name="physiolab.app",
-        icon=icon,
-        version=__version__,
-        bundle_identifier="physiolab",
-        # macOS ends an app that uses these without having said why.
-        info_plist={
-            "NSBluetoothAlwaysUsageDescription": "To record from a heart-rate strap.",
-            "NSLocalNetworkUsageDescription": "To find sensors, if you turn on the lab network.",
-        },
-    )
+if LINUX:
+    linux_app.assemble([*binaries, *datas], Path(DISTPATH, "physiolab"))
+else:
+    archive, icon = PYZ(analysis.pure), parts.icon(WORK)
+    # On Windows a program has either a console or none, so the menu entry gets one of its own.
+    consoles = {"physiolab": sys.platform != "darwin"}
+    consoles |= {"physiolab-app": False} if sys.platform == "win32" else {}
+    programs = [
+        EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+        for name, console in consoles.items()
+    ]
+    folder = COLLECT(*programs, binaries, datas, name="physiolab")
+    if sys.platform == "darwin":
+        BUNDLE(
+            folder,
+            name="physiolab.app",
+            icon=icon,
+            version=__version__,
+            bundle_identifier="physiolab",
+            # macOS ends an app that uses these without having said why.
+            info_plist={
+                "NSBluetoothAlwaysUsageDescription": "To record from a heart-rate strap.",
+                "NSLocalNetworkUsageDescription": "To find sensors, if you turn on the lab network.",
+            },
+        )

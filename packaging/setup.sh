@@ -109,10 +109,6 @@ if [ "${1:-}" = build ]; then
         # FFmpeg's source is found through apt's lists.
         as_root apt-get update -qq
     fi
-    # Debian's Python keeps the library that PyInstaller needs in a package of its own.
-    if "$venv/bin/python" -c 'import sys; sys.exit(sys.base_prefix != "/usr")'; then
-        apt_install "libpython$("$venv/bin/python" -c 'import sys; print("%d.%d" % sys.version_info[:2])')"
-    fi
     exec "$venv/bin/python" "$root/packaging/build.py" "$@"
 fi
 exec "$venv/bin/physiolab" "$@"

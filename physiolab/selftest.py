@@ -130,7 +130,7 @@ def _session(folder: Path) -> Iterator[str]:
     yield f"Simulated sensor: {streams['gsr'].samples} samples, no gap"
     off = np.array([p.start for p in pictures]) - _PICTURE_SECONDS * np.arange(len(pictures))
     off = np.abs(off - np.median(off))
-    advice = " Close other programs before a session." * bool(off.max() > _NOTICEABLY_LATE)
+    advice = " Close other programs before a session." if off.max() > _NOTICEABLY_LATE else ""
     yield (
         f"Timing: {len(off)} pictures strayed from their schedule by {1000 * off.mean():.1f} ms "
         f"on average, and {1000 * off.max():.1f} ms at most.{advice}"

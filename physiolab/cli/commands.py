@@ -198,7 +198,7 @@ def train(options: Namespace) -> int:
     r = trained.results
     _tell_left_out(r.left_out)
     if options.json:
-        unset = ["published_accuracy"] * (r.published_accuracy is None)
+        unset = ["published_accuracy"] if r.published_accuracy is None else []
         extra = {
             "model": trained.model and str(trained.model),
             "verdict": r.verdict,
@@ -206,7 +206,9 @@ def train(options: Namespace) -> int:
         }
         print(json.dumps(r.model_dump(mode="json", exclude={"roc", *unset}) | extra, indent=2))
         return 0
-    print(*describe(r), *[f"Model: {trained.model}"] * bool(trained.model), sep="\n")
+    print(*describe(r), sep="\n")
+    if trained.model:
+        print(f"Model: {trained.model}")
     return 0
 
 

@@ -27,7 +27,8 @@ def terminal_progress() -> Iterator[Progress]:
     try:
         yield show
     finally:
-        print(f"\r{'':<{width}}\r" * live, end="", file=sys.stderr, flush=True)
+        if live:
+            print(f"\r{'':<{width}}\r", end="", file=sys.stderr, flush=True)
 
 
 def describe(r: Results) -> Iterator[str]:
@@ -46,7 +47,7 @@ def describe(r: Results) -> Iterator[str]:
     if r.selected_features is not None:
         yield f"Its features: {', '.join(r.selected_features) or 'none helps'}"
     if found := r.differing_features:
-        more = f", and {len(found) - 8} more" * (len(found) > 8)
+        more = f", and {len(found) - 8} more" if len(found) > 8 else ""
         yield f"Features that differ by themselves: {', '.join(found[:8])}{more}"
 
 

@@ -1,13 +1,14 @@
 """How hot loops are compiled with numba."""
 
-import sys
 from collections.abc import Callable
 from typing import Any
 
 import numba
 from platformdirs import user_cache_path
 
-if getattr(sys, "frozen", False):
+from physiolab.core.resources import BUNDLED
+
+if BUNDLED:
     # An installed app's folder is read-only, or signed.
     numba.config.CACHE_DIR = str(user_cache_path("physiolab", appauthor=False) / "compiled")
 

@@ -4,6 +4,8 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 ICON = _PACKAGE / "icon.svg"
+BUNDLED = (_PACKAGE / "licences").is_dir()
+"""Whether this is the installed app, which carries its libraries and their terms."""
 
 
 def shipped(folder: str) -> Path:

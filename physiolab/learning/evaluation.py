@@ -14,7 +14,7 @@ from physiolab.learning.order import explains, order_hits
 from physiolab.learning.predictor import Predictor
 from physiolab.learning.problem import Problem
 from physiolab.learning.recipe import Recipe
-from physiolab.learning.results import RocCurve, Scores
+from physiolab.learning.results import RocCurve, Scores, telling_classes
 from physiolab.learning.search.choice import FOLDS, candidates, choose, chooses, learner_for
 from physiolab.learning.search.record import Candidate, Published
 from physiolab.learning.validation import cross_validate
@@ -120,8 +120,8 @@ def scores_of(dataset: Dataset, problem: Problem, recipe: Recipe, probabilities:
     confusion = np.zeros((problem.classes, problem.classes), int)
     np.add.at(confusion, (y, first.argmax(axis=1)), 1)
     curves = {
-        name: roc_curve(y == label, first[:, label])
-        for label, name in list(enumerate(dataset.classes))[problem.classes == 2 :]
+        dataset.classes[label]: roc_curve(y == label, first[:, label])
+        for label in telling_classes(problem.classes)
     }
     own = () if codes is None else zip(np.unique(codes), by_group(right, codes), strict=True)
     score, baseline = float(right.mean()), float(np.bincount(y).max() / len(y))

@@ -105,7 +105,7 @@ class Results(Scores):
         rows = [[item.session, item.segment, item.reason] for item in self.left_out]
         columns = ["Session", "Segment", "Why"]
         left_out = [ResultTable(title=f"Left out ({len(rows)})", columns=columns, rows=rows)]
-        return [*left_out * bool(rows), *self.exhibits]
+        return [*(left_out if rows else []), *self.exhibits]
 
     @property
     def headline(self) -> str:
@@ -215,7 +215,14 @@ class Results(Scores):
             "rehearsal": "Trained on rehearsals: this says nothing about real participants.",
             "simulated": "Trained on simulated data: this says nothing about real people.",
         }[self.provenance]
-        gone = "Someone that it was trained on has withdrawn. Train it again." * bool(
-            self.withdrawn
+        gone = (
+            "Someone that it was trained on has withdrawn. Train it again."
+            if self.withdrawn
+            else ""
         )
         return f"{provenance} {gone}".strip()
+
+
+def telling_classes(count: int) -> range:
+    """The numbers of the classes that are worth a curve or a test. Of two, one says it all."""
+    return range(1 if count == 2 else 0, count)

@@ -1,4 +1,4 @@
-"""The boredom paper's summaries of a series: mean and SD, plain and min–max scaled."""
+"""Summaries of a series: its mean and SD, plain and min–max scaled."""
 
 import numpy as np
 

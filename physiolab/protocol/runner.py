@@ -168,7 +168,7 @@ class Runner:
     def unpause(self) -> None:
         if self.paused is not None:
             self.paused, now = None, self.clock()
-            self._paused_for += (now - self._paused_at) * (self.onset is not None)
+            self._paused_for += now - self._paused_at if self.onset is not None else 0.0
             self._reaction_start += now - self._paused_at
             if self.deadline is not None:
                 self.deadline += now - self._paused_at

@@ -1,18 +1,37 @@
-"""An exhibit's chart, as SVG that both Qt and browsers show."""
+"""Draws a table of results with Matplotlib: for the window, the report and a journal's page."""
 
-import math
-from collections.abc import Callable, Sequence
+import io
+import os
+import threading
+import warnings
 from dataclasses import dataclass
-from html import escape
-from typing import Protocol
+from functools import cache
+from typing import Any, Protocol
 
 import numpy as np
+from platformdirs import user_cache_path
+lazy import matplotlib as mpl
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
+lazy from matplotlib.font_manager import get_font_names
+lazy from matplotlib.rcsetup import cycler
 
+from physiolab.core.resources import BUNDLED
 from physiolab.learning.result_table import ResultTable
 from physiolab.signals import Array
 
-_FONT, _LETTER, _LINE = 13, 7.9, 20
-_LONGEST = 44
+FORMATS = ("svg", "pdf", "png")
+_POINTS_AN_INCH, _PNG_SCALE = 72, 3
+_FONT, _LETTER, _LINE, _LONGEST = 13, 7.9, 20, 44
+_FEW_POINTS = 50
+# For scripts that Matplotlib's own font lacks.
+_OTHER_FONTS = ("Noto Sans CJK JP", "Malgun Gothic", "Microsoft YaHei", "Arial Unicode MS")
+# Matplotlib's settings belong to the whole process.
+_drawing = threading.Lock()
+
+if BUNDLED:
+    # PyInstaller's own choice is a new folder at each start, where all fonts are listed again.
+    os.environ["MPLCONFIGDIR"] = str(user_cache_path("physiolab", appauthor=False) / "matplotlib")
 
 
 class Palette(Protocol):
@@ -41,149 +60,127 @@ PAPER = _Paper()
 """For print. The series are Okabe and Ito's, which colour-blind readers can tell apart."""
 
 
-@dataclass(frozen=True)
-class _Axis:
-    ticks: Array
-    place: Callable[[float], float]
-
-
-def _axis(values: Array, start: float, end: float, from_zero: bool = False) -> _Axis:
-    """With ticks at round numbers, whole ones where the values are."""
-    values = np.append(values[np.isfinite(values)], [0.0] * from_zero)
-    low, high = (values.min(), values.max()) if len(values) else (0.0, 1.0)
-    rough = (high - low or abs(high) or 1.0) / 7
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(n * power for n in (1, 2, 5, 10) if n * power >= rough)
-    step = max(step, 1.0) if (values == values.round()).all() else step
-    first = math.floor(low / step + 1e-9)
-    ticks = step * np.arange(first, max(first + 1, math.ceil(high / step - 1e-9)) + 1)
-    return _Axis(ticks, lambda v: start + (v - ticks[0]) / np.ptp(ticks) * (end - start))
-
-
-def _xml(text: str) -> str:
-    return escape("".join(filter(str.isprintable, text)))
-
-
 def least_height(exhibit: ResultTable) -> int:
     """Below which the rows' names would overlap."""
     series = len(exhibit.columns) - 1 if exhibit.chart == "bars" else 1
     return 260 if exhibit.chart == "lines" else 90 + len(exhibit.rows) * max(16, 4 + 7 * series)
 
 
-def draw(exhibit: ResultTable, width: int, height: int, palette: Palette) -> str:
-    return _Drawing(exhibit, width, height, palette).svg()
+def draw(table: ResultTable, width: int, height: int, palette: Palette, form: str = "svg") -> bytes:
+    """The size is in points. In an SVG or a PDF file, text stays text."""
+    content = io.BytesIO()
+    with _drawing, mpl.rc_context(_style(palette, form)), warnings.catch_warnings():
+        # An SVG's viewer finds a font for any letter.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure((width / _POINTS_AN_INCH, height / _POINTS_AN_INCH))
+        _plot(figure, table, width, height)
+        undated = {"svg": dict.fromkeys(("Creator", "Date", "Format", "Type"))}.get(form)
+        figure.savefig(content, format=form, dpi=_POINTS_AN_INCH * _PNG_SCALE, metadata=undated)
+    return content.getvalue()
 
 
-class _Drawing:
-    def __init__(self, exhibit: ResultTable, width: int, height: int, palette: Palette) -> None:
-        self._exhibit, self._width, self._height, self._palette = exhibit, width, height, palette
-        self._values = np.array([row[1:] for row in exhibit.rows], float)
-        self._parts: list[str] = []
-        self._right, self._bottom = width - 24.0, height - 46.0
+def _style(palette: Palette, form: str) -> Any:
+    return {
+        "font.size": _FONT,
+        "font.family": ["sans-serif", *([] if form == "svg" else _other_fonts())],
+        "font.sans-serif": ["DejaVu Sans"],
+        "text.parse_math": False,
+        "text.color": palette.text,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "physiolab",
+        "pdf.fonttype": 42,
+        "figure.facecolor": palette.card,
+        "axes.facecolor": palette.card,
+        "axes.labelcolor": palette.muted,
+        "axes.prop_cycle": cycler(color=palette.series),
+        "axes.axisbelow": True,
+        "grid.color": palette.line,
+        "legend.frameon": False,
+        **{f"axes.spines.{side}": False for side in ("left", "right", "top", "bottom")},
+        **{f"{axis}tick.color": palette.muted for axis in "xy"},
+        **{f"{axis}tick.major.size": 0 for axis in "xy"},
+    }
 
-    def svg(self) -> str:
-        self._add("rect", width=self._width, height=self._height, fill=self._palette.card)
-        names = self._exhibit.columns[1:]
-        top = self._legend(names if len(names) > 1 and self._exhibit.chart != "boxes" else [])
-        (self._lines if self._exhibit.chart == "lines" else self._rows)(top)
-        size = f'width="{self._width}" height="{self._height}"'
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {self._width} '
-            f'{self._height}" font-family="sans-serif" font-size="{_FONT}">'
-            f"<title>{_xml(self._exhibit.title)}</title>{''.join(self._parts)}</svg>"
-        )
 
-    def _legend(self, names: Sequence[str]) -> float:
-        x, y = 12.0, 14.0
-        for index, name in enumerate(names):
-            room = 30 + _LETTER * min(len(name), _LONGEST)
-            x, y = (12.0, y + _LINE) if x + room > self._width and index else (x, y)
-            self._add("circle", cx=x + 5, cy=y, r=5, fill=self._colour(index))
-            self._text(x + 15, y, name, "start", self._palette.text)
-            x += room
-        return y + (_LINE if names else 0)
+@cache
+def _other_fonts() -> list[str]:
+    installed = get_font_names()
+    return [name for name in _OTHER_FONTS if name in installed]
 
-    def _lines(self, top: float) -> None:
-        xs, left = np.array([row[0] for row in self._exhibit.rows], float), 72.0
-        x, y = _axis(xs, left, self._right), _axis(self._values, self._bottom, top)
-        self._bottom_axis(x, top, self._exhibit.columns[0])
-        for tick in y.ticks:
-            self._stroke([(left, y.place(tick)), (self._right, y.place(tick))], self._palette.line)
-            self._text(left - 8, y.place(tick), f"{tick:.6g}", "end")
-        turned = f"rotate(-90 12 {(top + self._bottom) / 2:.1f})"
-        self._text(12, (top + self._bottom) / 2, self._exhibit.axis, transform=turned)
-        for index, series in enumerate(self._values.T):
-            points = [(x.place(a), y.place(b)) for a, b in zip(xs, series, strict=True) if b == b]
-            self._stroke(points, self._colour(index), 2 if len(points) < 50 else 1.2)
-            for cx, cy in points if len(points) < 50 else ():
-                self._add("circle", cx=cx, cy=cy, r=3, fill=self._colour(index))
 
-    def _rows(self, top: float) -> None:
-        names, bars = [row[0] for row in self._exhibit.texts()], self._exhibit.chart == "bars"
-        left = 20 + _LETTER * min(max(map(len, names)), _LONGEST)
-        band = min(
-            (self._bottom - top) / len(names), 26.0 * self._values.shape[1] + 14 if bars else 60
-        )
-        self._bottom = top + band * len(names)
-        x = _axis(self._values, left, self._right, from_zero=bars)
-        self._bottom_axis(x, top, self._exhibit.axis)
-        for number, (name, row) in enumerate(zip(names, self._values, strict=True)):
-            middle = top + band * (number + 0.5)
-            self._text(left - 8, middle, name, "end", self._palette.text)
-            if bars:
-                self._bars([x.place(value) for value in row], x.place(0.0), middle, 0.75 * band)
-            elif np.isfinite(row).all():
-                self._box([x.place(value) for value in row], middle, 0.3 * band)
+def _plot(figure: Figure, table: ResultTable, width: int, height: int) -> None:
+    """The margins are worked out here, since Matplotlib's own layout draws everything twice."""
+    values = np.array([row[1:] for row in table.rows], float)
+    names = [_shortened(row[0]) for row in table.texts()]
+    series = [_shortened(name) for name in table.columns[1:]]
+    legend = series if len(series) > 1 and table.chart != "boxes" else []
+    across = max(1, int(width / (50 + _LETTER * max(map(len, series)))))
+    top = 14 + _LINE * -(-len(legend) // across)
+    left = 72 if table.chart == "lines" else 20 + _LETTER * max(map(len, names))
+    wide, tall = max(40, width - left - 24), max(40, height - top - 50)
+    axes = figure.add_axes((left / width, 50 / height, wide / width, tall / height))
+    if table.chart == "lines":
+        handles = _lines(axes, table, values)
+    else:
+        handles = _bars(axes, values) if table.chart == "bars" else _boxes(axes, values)
+        axes.set_yticks(range(len(names)), names, color=mpl.rcParams["text.color"])
+        axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=_printable(table.axis))
+        axes.grid(axis="x")
+        _whole_ticks(axes, "x", values)
+    if legend:
+        figure.legend(handles, legend, loc="upper left", ncols=across, handlelength=1, borderpad=0)
 
-    def _bars(self, ends: list[float], zero: float, middle: float, room: float) -> None:
-        each = room / len(ends)
-        for index, end in enumerate(ends):
-            if math.isfinite(end):
-                y, fill = middle - room / 2 + index * each, self._colour(index)
-                self._add(
-                    "rect",
-                    x=min(zero, end),
-                    y=y,
-                    width=abs(end - zero),
-                    height=each * 0.9,
-                    fill=fill,
-                )
 
-    def _box(self, places: list[float], y: float, half: float) -> None:
-        (low, first, median, third, high), colour = places, self._colour(0)
-        self._stroke([(low, y), (high, y)], colour, 1.5)
-        self._add("rect", x=first, y=y - half, width=third - first, height=2 * half, fill=colour)
-        for x, reach, ink in (
-            (low, half / 2, colour),
-            (high, half / 2, colour),
-            (median, half + 2, self._palette.text),
-        ):
-            self._stroke([(x, y - reach), (x, y + reach)], ink, 2)
+def _lines(axes: Axes, table: ResultTable, values: Array) -> list[Any]:
+    x = np.array([row[0] for row in table.rows], float)
+    marker = "o" if len(x) < _FEW_POINTS else ""
+    axes.set(xlabel=_printable(table.columns[0]), ylabel=_printable(table.axis))
+    axes.grid()
+    _whole_ticks(axes, "x", x)
+    return [
+        axes.plot(x[~np.isnan(y)], y[~np.isnan(y)], marker=marker, markersize=5)[0]
+        for y in values.T
+    ]
 
-    def _bottom_axis(self, axis: _Axis, top: float, title: str) -> None:
-        for tick in axis.ticks:
-            x = axis.place(tick)
-            self._stroke([(x, top), (x, self._bottom)], self._palette.line)
-            self._text(x, self._bottom + 12, f"{tick:.6g}")
-        self._text((axis.place(axis.ticks[0]) + self._right) / 2, self._bottom + 34, title)
 
-    def _colour(self, index: int) -> str:
-        return self._palette.series[index % len(self._palette.series)]
+def _bars(axes: Axes, values: Array) -> list[Any]:
+    thickness = 0.75 / values.shape[1]
+    middles = np.arange(len(values)) - 0.375 + thickness / 2
+    return [
+        axes.barh(middles + number * thickness, np.nan_to_num(series), 0.9 * thickness)
+        for number, series in enumerate(values.T)
+    ]
 
-    def _stroke(self, points: list[tuple[float, float]], colour: str, width: float = 1) -> None:
-        path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
-        self._add("polyline", points=path, fill="none", stroke=colour, stroke_width=width)
 
-    def _text(
-        self, x: float, y: float, text: str, anchor: str = "middle", fill: str = "", **more: str
-    ) -> None:
-        text = text if len(text) <= _LONGEST or anchor == "middle" else f"{text[: _LONGEST - 1]}…"
-        fill = fill or self._palette.muted
-        self._add("text", text, x=x, y=y + _FONT * 0.35, text_anchor=anchor, fill=fill, **more)
+def _boxes(axes: Axes, values: Array) -> list[Any]:
+    """Each row holds the five numbers of `BOX_COLUMNS`."""
+    whole = np.flatnonzero(np.isfinite(values).all(axis=1))
+    keys = ("whislo", "q1", "med", "q3", "whishi")
+    axes.bxp(
+        [dict(zip(keys, values[row], strict=True)) for row in whole],
+        whole,
+        widths=0.5,
+        orientation="horizontal",
+        patch_artist=True,
+        showfliers=False,
+        manage_ticks=False,
+        boxprops={"facecolor": "C0", "edgecolor": "C0"},
+        whiskerprops={"color": "C0"},
+        capprops={"color": "C0"},
+        medianprops={"color": mpl.rcParams["text.color"], "linewidth": 2},
+    )
+    return []
 
-    def _add(self, tag: str, content: str = "", **attributes: str | float) -> None:
-        pairs = " ".join(
-            f'{key.replace("_", "-")}="{value if isinstance(value, str) else round(value, 1)}"'
-            for key, value in attributes.items()
-        )
-        self._parts.append(f"<{tag} {pairs}>{_xml(content)}</{tag}>")
+
+def _whole_ticks(axes: Axes, axis: Any, values: Array) -> None:
+    """Counts have no halves."""
+    axes.locator_params(axis, integer=bool((np.nan_to_num(values) % 1 == 0).all()))
+
+
+def _printable(text: str) -> str:
+    return "".join(filter(str.isprintable, text))
+
+
+def _shortened(text: str) -> str:
+    text = _printable(text)
+    return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"

@@ -46,7 +46,7 @@ def methods_paragraph(r: Results) -> str:
 def _sentences(r: Results) -> Iterator[str]:
     recipe, window = r.recipe, r.recipe.window
     counts = ", ".join(f"{count} {name}" for name, count in r.class_counts.items())
-    whose = f" from {r.participants} participants" * bool(r.participants)
+    whose = f" from {r.participants} participants" if r.participants else ""
     if r.source.startswith("--table"):
         yield f"A table of {r.rows} rows ({counts}){whose} was analysed."
     else:
@@ -57,7 +57,8 @@ def _sentences(r: Results) -> Iterator[str]:
         )
         yield f"Recordings of {r.signal_words} were cut into windows"
         yield f"of {window.seconds:g} s, {where}."
-        yield f"Windows with a gap{' or poor signal' * recipe.quality.exclude} were left out,"
+        faults = "a gap or poor signal" if recipe.quality.exclude else "a gap"
+        yield f"Windows with {faults} were left out,"
         yield f"which left {r.rows} ({counts}){whose}."
         feature_set = FEATURE_SETS[recipe.features.set]
         yield f"The {r.features} usable features were {feature_set.METHODS}."

@@ -125,6 +125,13 @@ class Session:
         return f"session-{self.participant}.{mark}"
 
     @property
+    def marks(self) -> list[str]:
+        """Words for whatever sets it apart from a real participant's session."""
+        header = self.header
+        words = {header.provenance: header.provenance != "real", "pilot": header.pilot}
+        return [word for word, applies in words.items() if applies]
+
+    @property
     def demographics(self) -> Demographics:
         return self._entries[-1].demographics
 

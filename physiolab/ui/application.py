@@ -7,7 +7,7 @@ import sys
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from physiolab.core.resources import ICON
+from physiolab.core.resources import BUNDLED, ICON
 from physiolab.errors import PhysiolabError
 
 
@@ -21,7 +21,7 @@ def require_display() -> None:
     if not has_display():
         raise PhysiolabError("There is no display to open a window on. Start from a desktop.")
     x11_only = not any(os.environ.get(name) for name in ("QT_QPA_PLATFORM", "WAYLAND_DISPLAY"))
-    bundled = getattr(sys, "frozen", False)
+    bundled = BUNDLED
     if (
         sys.platform == "linux"
         and x11_only

@@ -1,17 +1,18 @@
 """Handing a file to the desktop's own programs."""
 
 import os
-import sys
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
+from physiolab.core.resources import BUNDLED
+
 _LIBRARY_PATH = "LD_LIBRARY_PATH"
 
 
 def open_in_desktop(path: Path) -> bool:
-    ours = os.environ.get(_LIBRARY_PATH) if getattr(sys, "frozen", False) else None
+    ours = os.environ.get(_LIBRARY_PATH) if BUNDLED else None
     if ours:
         # A browser would crash on the libraries that the installed app carries.
         os.environ[_LIBRARY_PATH] = os.environ.get(f"{_LIBRARY_PATH}_ORIG", "")

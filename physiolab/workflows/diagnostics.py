@@ -2,13 +2,13 @@
 
 import os
 import platform
-import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 
 from physiolab.acquisition.status import DeviceStatus
 from physiolab.core.log import log_path
+from physiolab.core.resources import BUNDLED
 from physiolab.reporting.methods import versions
 from physiolab.store.study import Listing
 
@@ -16,7 +16,7 @@ from physiolab.store.study import Listing
 def describe_computer() -> dict[str, str]:
     return {
         "System": f"{platform.platform()}, {os.cpu_count()} cores",
-        "Installed": "as an app" if getattr(sys, "frozen", False) else "with pip",
+        "Installed": "as an app" if BUNDLED else "with pip",
         "Versions": ", ".join(f"{name} {version}" for name, version in versions().items()),
     }
 

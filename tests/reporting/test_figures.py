@@ -33,14 +33,16 @@ def test_any_numbers_and_names_make_a_picture_in_which_text_stays_text(chart, na
         axis=name,
     )
     picture = ElementTree.fromstring(draw(exhibit, 800, 400, PAPER))
-    assert {part.tag.split("}")[1] for part in picture} <= {
-        "title",
-        "rect",
-        "text",
-        "circle",
-        "polyline",
-    }
-    assert not any("nan" in value for part in picture for value in part.attrib.values())
+    shapes = {"svg", "defs", "style", "g", "path", "use", "clipPath", "rect", "text"}
+    assert {part.tag.split("}")[1] for part in picture.iter()} <= shapes
+    assert not any("nan" in part.get("d", "") for part in picture.iter())
+    assert "".join(filter(str.isprintable, name)).strip() in "".join(picture.itertext())
+
+
+@pytest.mark.parametrize(("form", "start"), [("pdf", b"%PDF"), ("png", b"\x89PNG")])
+def test_a_figure_is_saved_for_print_and_dollars_are_not_mathematics(form, start):
+    table = ResultTable(title="", columns=["a", "b"], rows=[[r"$\frac{$ 약함", 1]], chart="bars")
+    assert draw(table, 800, 400, PAPER, form).startswith(start)
 
 
 def test_people_are_paired_by_their_code():

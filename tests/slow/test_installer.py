@@ -95,7 +95,7 @@ def test_the_package_works_for_an_ordinary_user_and_leaves_studies_behind(debian
     (install,), (remove,) = (commands("install.md", f"sudo apt-get {v}") for v in ("i", "r"))
     debian(install.removeprefix("sudo ") + " --no-install-recommends", "root")
     assert not re.search("python|vlc", debian("dpkg-query -W"))
-    assert int(debian("du -sb /opt/physiolab").split()[0]) <= 500_000_000
+    assert int(debian("du -sb /opt/physiolab").split()[0]) <= 700_000_000
     assert "Icon=physiolab" in debian("cat /usr/share/applications/physiolab.desktop")
     assert debian("cat /usr/share/icons/hicolor/scalable/apps/physiolab.svg")
     inside = debian.path / "opt/physiolab/_internal/physiolab"
@@ -151,7 +151,7 @@ def test_the_readmes_commands_need_nothing_but_python(debian):
     # Debian 12 has none to install, so it gets this one. It has no compiler either.
     python = Path(sys.base_prefix).resolve()
     shutil.copytree(python, debian.path / python.relative_to("/"), symlinks=True)
-    (debian.path / "usr/local/bin/python3.15").symlink_to(python / "bin/python3.15")
+    (debian.path / "usr/bin/python3.15").symlink_to(python / "bin/python3.15")
     debian.opens_a_window(f"cd physiolab; {demo}", "root")
     chosen = "tests/ui/test_media.py tests/acquisition/test_lsl.py"
     assert " passed" in debian(f"cd physiolab; {test} {chosen}", "root")
@@ -163,6 +163,6 @@ import importlib, pkgutil, sys, parts, physiolab
 sys.modules.update(dict.fromkeys(parts.UNUSED_MODULES))
 for module in pkgutil.walk_packages(physiolab.__path__, "physiolab."):
     importlib.import_module(module.name)
-import bleak, pyxdf, vlc, wakepy, xgboost
+import bleak, jinja2, matplotlib.figure, pyxdf, sklearn.tree, vlc, wakepy, xgboost
 """
     run(sys.executable, "-c", script, cwd=ROOT / "packaging")

@@ -81,8 +81,9 @@ def test_a_studys_own_recipe_is_offered_and_its_figures_are_shown_and_saved(
         contents.setCurrentRow(row)
         assert view.title.text() == contents.item(row).text()
         assert (view.chart if view.exhibit.chart else view.table).isVisible()
+        ui.until(lambda: not view.exhibit.chart or view.chart.picture)
     contents.setCurrentItem(contents.findItems("Accuracy by person", Qt.MatchFlag.MatchExactly)[0])
-    for ending in ("svg", "png", "csv"):
+    for ending in ("svg", "pdf", "png", "csv"):
         view.save(tmp_path / f"figure.{ending}")
     assert ">W3<" in (tmp_path / "figure.svg").read_text()
     assert QImage(str(tmp_path / "figure.png")).width() == 2700

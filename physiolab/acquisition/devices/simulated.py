@@ -15,7 +15,7 @@ from physiolab.errors import DeviceError
 from physiolab.signals import Array, Kind, Stream
 from physiolab.signals.units import COUNT, MICROVOLTS, grove_count
 
-_BOREDOM = {"boredom": 1.0, "non-boredom": 0.0, "rest": 1.0, "load": 0.0}
+_CALM = {"boredom": 1.0, "non-boredom": 0.0, "rest": 1.0, "load": 0.0}
 _AT_REST = 0.4
 _SECONDS_TO_CHANGE = 2.5
 _SECONDS_A_MOOD = 30.0
@@ -55,8 +55,8 @@ class _Eeg:
         self._alpha = rhythm(rng.uniform(9.3, 11), 0.7, 4.0) * [1.4, 1.0, 1.0, 1.4]
         self._beta = rhythm(20, 4, 3.0)
 
-    def sample(self, index: Array, boredom: Array) -> Array:
-        at, level = index % len(self._steady), boredom[:, None]
+    def sample(self, index: Array, calm: Array) -> Array:
+        at, level = index % len(self._steady), calm[:, None]
         return (
             self._steady[at]
             + self._alpha[at] * (1 + 1.1 * level)
@@ -81,9 +81,9 @@ class _Gsr:
         self._tonic, self._phase = rng.uniform(6, 14), rng.uniform(0, 6)
         self._responses: list[tuple[float, float]] = []
 
-    def sample(self, index: Array, boredom: Array) -> Array:
+    def sample(self, index: Array, calm: Array) -> Array:
         rng, seconds = self._rng, index / self.stream.rate
-        chance = (0.22 - 0.17 * boredom) / self.stream.rate
+        chance = (0.22 - 0.17 * calm) / self.stream.rate
         onsets = seconds[rng.random(len(index)) < chance]
         self._responses = [r for r in self._responses if r[0] > seconds[0] - 30]
         self._responses += [(onset, rng.uniform(0.05, 0.16)) for onset in onsets]
@@ -103,15 +103,15 @@ class _Heart:
         self._rng, self._usual, self._last = rng, rng.uniform(0.72, 0.95), 0.0
         self._interval = self._usual
 
-    def sample(self, index: Array, boredom: Array) -> Array:
+    def sample(self, index: Array, calm: Array) -> Array:
         """NaN but at a beat."""
         beats = np.full((len(index), 1), np.nan)
         for place, second in enumerate(index / _BEAT_STEPS):
             if second >= self._last + self._interval:
                 beats[place], self._last = self._interval, self._last + self._interval
-                breath = (0.02 + 0.03 * boredom[place]) * np.sin(second * 1.5)
+                breath = (0.02 + 0.03 * calm[place]) * np.sin(second * 1.5)
                 noise = self._rng.normal(0, 0.015)
-                self._interval = self._usual * (0.92 + 0.1 * boredom[place] + breath + noise)
+                self._interval = self._usual * (0.92 + 0.1 * calm[place] + breath + noise)
         return beats
 
 
@@ -123,9 +123,9 @@ class _Temperature:
     def __init__(self, rng: np.random.Generator) -> None:
         self._rng, self._usual = rng, rng.uniform(31, 34)
 
-    def sample(self, index: Array, boredom: Array) -> Array:
+    def sample(self, index: Array, calm: Array) -> Array:
         drift = 0.3 * np.sin(index / 900 + self._usual) + self._rng.normal(0, 0.02, len(index))
-        return (self._usual + drift + 0.03 * boredom)[:, None]
+        return (self._usual + drift + 0.03 * calm)[:, None]
 
 
 _SOURCES: dict[str, type[_Eeg | _Gsr | _Heart | _Temperature]] = {
@@ -156,7 +156,7 @@ class Simulated(Device):
         self.title = _SOURCES[spec.address].stream.name
         self._seed = spec.number("seed", 0, range(2**32)) if spec.option("seed") else None
         self._condition: str | None = None
-        self._boredom = _AT_REST
+        self._calm = _AT_REST
 
     def open(self) -> None:
         self._source = _SOURCES[self.spec.address](np.random.default_rng(self._seed))
@@ -171,11 +171,11 @@ class Simulated(Device):
         if self._condition is None:
             aim = float(now // _SECONDS_A_MOOD % 2)
         else:
-            aim = _BOREDOM.get(self._condition, _AT_REST)
+            aim = _CALM.get(self._condition, _AT_REST)
         elapsed = (index - self._sent + 1) / rate
-        boredom = aim + (self._boredom - aim) * np.exp(-elapsed / _SECONDS_TO_CHANGE)
-        self._boredom, self._sent = boredom[-1], int(index[-1]) + 1
-        values = self._source.sample(index, boredom).astype(np.float32)
+        calm = aim + (self._calm - aim) * np.exp(-elapsed / _SECONDS_TO_CHANGE)
+        self._calm, self._sent = calm[-1], int(index[-1]) + 1
+        values = self._source.sample(index, calm).astype(np.float32)
         sent = ~np.isnan(values[:, 0])
         # Even an empty one, which makes the stream known before the first beat.
         return [Packet(stream, self._start + index[sent] / rate, values[sent], now)]

@@ -24,7 +24,7 @@ def export_xdf(session: Session, folder: Path) -> Path:
     marks: list[str] = [
         word for word in (session.header.provenance, session.status) if word not in _PLAIN
     ]
-    marks += ["pilot"] * session.header.pilot
+    marks += ["pilot"] if session.header.pilot else []
     signals = plain_signals(session)
     make_folder(folder)
     path = unused_path(folder, "_".join([session.name, *marks]), ".xdf")

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from pydantic import ValidationError
+
+from physiolab.core import documents
 from physiolab.core.registry import Entry, Registry
 from physiolab.errors import PhysiolabError
 lazy from physiolab.learning.classifiers.base import Classifier
@@ -52,6 +55,9 @@ def make_classifier(name: str, options: Mapping[str, Any]) -> Classifier:
     classifier = CLASSIFIERS[name](**options)
     try:
         classifier.check_options()
+    except ValidationError:
+        documents.validate(classifier.options_model(), dict(options), "classifier.options")
+        raise
     except ValueError as error:
         raise PhysiolabError(f"classifier.options: {error}") from None
     return classifier

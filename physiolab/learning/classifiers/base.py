@@ -1,27 +1,30 @@
 """What the classifiers share: scikit-learn's interface, around a core that checks nothing twice."""
 
+import inspect
 from collections.abc import Callable
 from copy import copy
-from functools import reduce
-from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from functools import cache, reduce
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
+from pydantic import ConfigDict, Field, create_model
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
-from sklearn.utils._param_validation import Interval
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from physiolab.core.documents import Section
 from physiolab.signals import Array
 
 Validator = Callable[[Array, slice], Array]
-SEED = [Interval(Integral, 0, 2**32 - 1, closed="both")]
-POSITIVE = [Interval(Real, 0, None, closed="neither")]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+Count = Annotated[int, Field(ge=1, le=1_000_000)]
+Positive = Annotated[float, Field(gt=0)]
+Share = Annotated[float, Field(gt=0, le=1)]
 
 
-def whole(least: int, most: int) -> list[Interval]:
-    return [Interval(Integral, least, most, closed="both")]
+class _Options(Section):
+    model_config = ConfigDict(strict=True)
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
@@ -32,7 +35,6 @@ class Classifier(ClassifierMixin, BaseEstimator):
     KEEPS_ROWS: ClassVar[bool] = False
     WEAK: ClassVar[bool] = False
     """Whether it is too simple to separate even an easy table of three classes."""
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {}
     classes_: Array
 
     def __sklearn_tags__(self) -> Tags:
@@ -45,8 +47,20 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """Whether some of the training rows can be read off the fitted arrays."""
         return self.KEEPS_ROWS
 
+    @classmethod
+    @cache
+    def options_model(cls) -> type[Section]:
+        """Its options, with the types, limits and defaults that its constructor states."""
+        parameters = inspect.signature(cls).parameters.values()
+        fields: dict[str, Any] = {p.name: (p.annotation, p.default) for p in parameters}
+        return create_model(cls.__name__, __base__=_Options, **fields)
+
     def check_options(self) -> None:
-        self._validate_params()
+        """Raises a ValueError."""
+        options = self.get_params().items()
+        self.options_model()(
+            **{k: v.item() if isinstance(v, np.generic) else v for k, v in options}
+        )
 
     def fit(self, X: Array, y: Array) -> Self:
         self.check_options()

@@ -4,11 +4,12 @@ The kernel is taken to a sample of the rows only (Williams and Seeger 2001), so 
 needs grows in proportion to their number.
 """
 
-from typing import ClassVar
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
-from physiolab.learning.classifiers.base import POSITIVE, SEED, Classifier, from_logs, whole
+from physiolab.learning.classifiers.base import Classifier, Positive, Seed, from_logs
 from physiolab.learning.classifiers.logistic import standard_scale
 from physiolab.signals import Array
 
@@ -21,15 +22,13 @@ class KernelRidge(Classifier):
     """`gamma` is for each standardised feature, and `ridge` for each row."""
 
     KEEPS_ROWS = True
-    _parameter_constraints: ClassVar = {
-        "centres": whole(1, 10_000),
-        "gamma": POSITIVE,
-        "ridge": POSITIVE,
-        "seed": SEED,
-    }
 
     def __init__(
-        self, centres: int = 800, gamma: float = 0.5, ridge: float = 6e-4, seed: int = 0
+        self,
+        centres: Annotated[int, Field(ge=1, le=10_000)] = 800,
+        gamma: Positive = 0.5,
+        ridge: Positive = 6e-4,
+        seed: Seed = 0,
     ) -> None:
         self.centres, self.gamma, self.ridge, self.seed = centres, gamma, ridge, seed
 

@@ -1,11 +1,10 @@
 """K*, an instance-based learner with an entropic distance (Cleary and Trigg 1995)."""
 
 import math
-from numbers import Real
-from typing import ClassVar
+from typing import Annotated
 
 import numpy as np
-from sklearn.utils._param_validation import Interval
+from pydantic import Field
 
 from physiolab.core.compiling import compiled, compiled_with_checks
 from physiolab.learning.classifiers.base import Classifier, from_logs
@@ -18,9 +17,8 @@ class KStar(Classifier):
     """`blend` is the percentage of the other rows that count beside the nearest, by feature."""
 
     KEEPS_ROWS = True
-    _parameter_constraints: ClassVar = {"blend": [Interval(Real, 0, 100, closed="both")]}
 
-    def __init__(self, blend: float = 20.0) -> None:
+    def __init__(self, blend: Annotated[float, Field(ge=0, le=100)] = 20.0) -> None:
         self.blend = blend
 
     def _learn(self, X: Array, y: Array, classes: int) -> None:

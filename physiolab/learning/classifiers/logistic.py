@@ -1,22 +1,23 @@
 """Ridge logistic regression on standardised features (le Cessie and van Houwelingen 1992)."""
 
 import warnings
-from typing import ClassVar
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
-from physiolab.learning.classifiers.base import POSITIVE, Classifier, from_logs
+from physiolab.learning.classifiers.base import (
+    Classifier,
+    Positive,
+    from_logs,
+)
 from physiolab.signals import Array
 
 
 class Logistic(Classifier):
     """Minimises the negative log-likelihood plus `ridge` times the sum of squared weights."""
 
-    _parameter_constraints: ClassVar = {"ridge": POSITIVE}
-
-    def __init__(self, ridge: float = 1e-8) -> None:
+    def __init__(self, ridge: Positive = 1e-8) -> None:
         self.ridge = ridge
 
     def _learn(self, X: Array, y: Array, classes: int) -> None:

@@ -1,11 +1,12 @@
 """Logistic regression by LogitBoost, one feature a round (Landwehr, Hall and Frank 2005)."""
 
-from typing import ClassVar
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from physiolab.core.compiling import compiled
-from physiolab.learning.classifiers.base import SEED, Classifier, from_logs, whole
+from physiolab.learning.classifiers.base import Classifier, Seed, from_logs
 from physiolab.learning.classifiers.logistic import linear_scores, standard_scale
 from physiolab.learning.folds import stratified_folds
 from physiolab.signals import Array
@@ -18,9 +19,9 @@ _MOST_RESPONSE = 3.0
 class SimpleLogistic(Classifier):
     """Cross-validation picks the number of rounds, up to `rounds`."""
 
-    _parameter_constraints: ClassVar = {"rounds": whole(1, 100_000), "seed": SEED}
-
-    def __init__(self, rounds: int = 500, seed: int = 1) -> None:
+    def __init__(
+        self, rounds: Annotated[int, Field(ge=1, le=100_000)] = 500, seed: Seed = 1
+    ) -> None:
         self.rounds, self.seed = rounds, seed
 
     def _learn(self, X: Array, y: Array, classes: int) -> None:

@@ -3,14 +3,19 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from numbers import Integral, Real
-from typing import ClassVar
+from typing import Annotated
 
 import numpy as np
-from sklearn.utils._param_validation import Interval
+from pydantic import Field
 
 from physiolab.learning.classifiers.backpropagation import Networks, Schedule, respond, train
-from physiolab.learning.classifiers.base import SEED, Classifier, shares, whole
+from physiolab.learning.classifiers.base import (
+    Classifier,
+    Count,
+    Seed,
+    Share,
+    shares,
+)
 from physiolab.signals import Array
 
 _LAYERS = re.compile(r"([aiot]|[1-9]\d{0,3})(,([aiot]|[1-9]\d{0,3})){0,9}")
@@ -23,21 +28,14 @@ class MultilayerPerceptron(Classifier):
     """
 
     BATCH = 320
-    _parameter_constraints: ClassVar = {
-        "hidden": [str, Integral, list, tuple],
-        "learning_rate": [Interval(Real, 0, 1, closed="right")],
-        "momentum": [Interval(Real, 0, 1, closed="left")],
-        "epochs": whole(1, 1_000_000),
-        "seed": SEED,
-    }
 
     def __init__(
         self,
         hidden: str | int | Sequence[str | int] = "a",
-        learning_rate: float = 0.3,
-        momentum: float = 0.2,
-        epochs: int = 500,
-        seed: int = 0,
+        learning_rate: Share = 0.3,
+        momentum: Annotated[float, Field(ge=0, lt=1)] = 0.2,
+        epochs: Count = 500,
+        seed: Seed = 0,
     ) -> None:
         self.hidden, self.learning_rate, self.momentum = hidden, learning_rate, momentum
         self.epochs, self.seed = epochs, seed

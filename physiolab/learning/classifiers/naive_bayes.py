@@ -1,12 +1,17 @@
 """Naive Bayes with normal, kernel or discretised likelihoods (John and Langley 1995)."""
 
 import math
-from typing import ClassVar
 
 import numpy as np
 
 from physiolab.core.compiling import compiled, compiled_with_checks, inlined
-from physiolab.learning.classifiers.base import Classifier, Validator, from_logs, plain, shares
+from physiolab.learning.classifiers.base import (
+    Classifier,
+    Validator,
+    from_logs,
+    plain,
+    shares,
+)
 from physiolab.learning.classifiers.splits import bin_numbers, mdl_cuts
 from physiolab.signals import Array
 
@@ -18,7 +23,6 @@ class NaiveBayes(Classifier):
     """Values are rounded to each feature's precision: the mean step between its distinct values."""
 
     BATCH = 2000
-    _parameter_constraints: ClassVar = {"kernel": ["boolean"], "discretise": ["boolean"]}
 
     def __init__(self, kernel: bool = False, discretise: bool = False) -> None:
         self.kernel, self.discretise = kernel, discretise

@@ -1,12 +1,11 @@
 """Nearest neighbours (Aha and Kibler 1991)."""
 
-from typing import ClassVar
+from typing import Literal
 
 import numpy as np
-from sklearn.utils._param_validation import StrOptions
 
 from physiolab.core.compiling import compiled_with_checks
-from physiolab.learning.classifiers.base import Classifier, whole
+from physiolab.learning.classifiers.base import Classifier, Count
 from physiolab.signals import Array
 
 _ROWS_AT_ONCE = 256
@@ -16,12 +15,10 @@ class IBk(Classifier):
     """Euclidean distance on features scaled to their range. Ties for the last place all vote."""
 
     KEEPS_ROWS = True
-    _parameter_constraints: ClassVar = {
-        "neighbours": whole(1, 1_000_000),
-        "weighting": [StrOptions({"equal", "inverse", "similarity"})],
-    }
 
-    def __init__(self, neighbours: int = 1, weighting: str = "equal") -> None:
+    def __init__(
+        self, neighbours: Count = 1, weighting: Literal["equal", "inverse", "similarity"] = "equal"
+    ) -> None:
         self.neighbours, self.weighting = neighbours, weighting
 
     def _learn(self, X: Array, y: Array, classes: int) -> None:

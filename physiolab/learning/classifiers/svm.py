@@ -2,16 +2,15 @@
 
 import warnings
 from itertools import combinations
-from typing import ClassVar
+from typing import Literal
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
-from sklearn.utils._param_validation import StrOptions
 
 from physiolab.errors import PhysiolabError
-from physiolab.learning.classifiers.base import POSITIVE, Classifier
+from physiolab.learning.classifiers.base import Classifier, Positive
 from physiolab.signals import Array
 
 _KERNELS = {"linear": "linear", "polynomial": "poly", "radial": "rbf", "sigmoid": "sigmoid"}
@@ -23,9 +22,12 @@ class Svm(Classifier):
     """Features are not scaled, and the probabilities are 0 and 1."""
 
     KEEPS_ROWS = True
-    _parameter_constraints: ClassVar = {"kernel": [StrOptions(set(_KERNELS))], "cost": POSITIVE}
 
-    def __init__(self, kernel: str = "radial", cost: float = 1.0) -> None:
+    def __init__(
+        self,
+        kernel: Literal["linear", "polynomial", "radial", "sigmoid"] = "radial",
+        cost: Positive = 1.0,
+    ) -> None:
         self.kernel, self.cost = kernel, cost
 
     def _learn(self, X: Array, y: Array, classes: int) -> None:

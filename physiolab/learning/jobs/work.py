@@ -63,7 +63,9 @@ class Ledger:
             line = to_json([key, self.seconds, result], fallback=np.ndarray.tolist)
             with self._lock:
                 make_folder(self._path.parent)
-                append_synced(self._path, self._title * (not self._path.exists()) + b"\n" + line)
+                append_synced(
+                    self._path, (self._title if not self._path.exists() else b"") + b"\n" + line
+                )
 
     def advance(self, stage: str, key: str, share: float, inherited: bool = False) -> None:
         """Bring a piece up to `share` of the job; its own pieces may have counted already."""

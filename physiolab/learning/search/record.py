@@ -55,6 +55,6 @@ class Published:
     right: Array | None = None
     """For each row, how often it was answered rightly."""
     untuned: Array | None = None
-    """The same with default options, for the cognitive-load paper's ablation."""
+    """The same with default options."""
     paired: Array | None = None
     """The accuracy of each of the Bayesian search's outer folds."""

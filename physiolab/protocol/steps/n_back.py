@@ -58,12 +58,12 @@ class NBackStep(BaseStep):
         targets = false_alarms = 0
         for trial, cell in enumerate(cells):
             match = trial >= self.n and cell == cells[trial - self.n]
-            due = frozenset([0] * match)
+            due = frozenset([0] if match else [])
             lit = yield board(self.lit_seconds, Patch(_CELLS[cell].inset(2).corners))
             dark = yield replace(board(self.dark_seconds), solution=due, continues=True)
             took = dark.pressed if lit.pressed is None else lit.pressed
             pressed = took is not None
-            stage.record_trial(due, frozenset([0] * pressed), took, lit.onset, cell)
+            stage.record_trial(due, frozenset([0] if pressed else []), took, lit.onset, cell)
             targets += match
             # The first n trials have nothing to match, and are not scored.
             false_alarms += pressed and not match and trial >= self.n

@@ -1,4 +1,4 @@
-"""Signals or window lengths side by side: the cognitive-load paper's Tables 3 and 5–7."""
+"""Signals or lengths of window side by side, with paired tests between them."""
 
 from collections.abc import Iterator, Mapping
 from itertools import combinations
@@ -84,13 +84,13 @@ def _facts(e: Evaluation) -> dict[str, Cell]:
     if e.scores.interval:
         facts["Its 95% interval"] = "{:.1f} to {:.1f}".format(*100 * np.array(e.scores.interval))
     facts["Its AUC"] = f"{e.scores.auc:.3f}"
-    if (paper := e.published) is None:
+    if (published := e.published) is None:
         return facts
-    facts["Published accuracy (%)"] = f"{100 * paper.accuracy:.1f}"
-    if paper.paired is not None and e.problem.people is not None:
-        assert paper.right is not None and paper.untuned is not None
-        facts["Published, tuned, two out (%)"] = spread(100 * paper.paired)
-        for words, right in (("tuned", paper.right), ("default", paper.untuned)):
+    facts["Published accuracy (%)"] = f"{100 * published.accuracy:.1f}"
+    if published.paired is not None and e.problem.people is not None:
+        assert published.right is not None and published.untuned is not None
+        facts["Published, tuned, two out (%)"] = spread(100 * published.paired)
+        for words, right in (("tuned", published.right), ("default", published.untuned)):
             facts[f"Published, {words}, one out (%)"] = spread(
                 100 * by_group(right, e.problem.people)
             )

@@ -10,6 +10,7 @@ from scipy import stats
 
 from physiolab.learning.evaluation import Evaluation
 from physiolab.learning.result_table import ResultTable
+from physiolab.learning.results import telling_classes
 from physiolab.signals import Array
 
 _SHOWN, _FALSE_DISCOVERIES = 20, 0.05
@@ -22,7 +23,7 @@ def differing(e: Evaluation) -> list[tuple[str, str, float, float]]:
     units = np.arange(len(y)) if codes is None else np.unique(codes, return_inverse=True)[1]
     if units.max() < 2:
         return []
-    labels = range(e.problem.classes == 2, e.problem.classes)
+    labels = telling_classes(e.problem.classes)
     sizes, chances = np.array([_test(X, y == label, units) for label in labels]).swapaxes(0, 1)
     corrected = stats.false_discovery_control(chances.ravel()).reshape(chances.shape)
     order = np.unravel_index(np.argsort(chances, axis=None, kind="stable"), chances.shape)

@@ -1,4 +1,4 @@
-"""What a fitted model relies on: the cognitive-load paper's Figures 4, 5 and 7."""
+"""What a fitted model relies on: its top features, and how each moves its answer."""
 
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
@@ -72,7 +72,7 @@ def _ranking(e: Evaluation, predictor: Predictor) -> list[tuple[int, float]]:
 
 
 def _varied(columns: list[int], names: tuple[str, ...]) -> list[int]:
-    """The best of each family of features first, as the paper picks them."""
+    """The best of each family of features first."""
     families = [names[column].split("_")[0] for column in columns]
     order = sorted(range(len(columns)), key=lambda i: families[i] in families[:i])
     return [columns[i] for i in sorted(order[:_SHOWN])]

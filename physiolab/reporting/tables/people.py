@@ -33,7 +33,7 @@ def people_tables(evaluations: Evaluations) -> Iterator[ResultTable]:
 
 
 def _test_group(evaluations: Evaluations) -> Iterator[ResultTable]:
-    """The cognitive-load paper's Figure 6, which uses the default options where there are any."""
+    """It uses the scores with default options, where there are any."""
     recipe = next(iter(evaluations.values())).recipe
     named = {code.casefold() for code in recipe.validation.test_group}
     rng, rows, untuned = np.random.default_rng(recipe.seed), list[list[Cell]](), False
@@ -49,13 +49,14 @@ def _test_group(evaluations: Evaluations) -> Iterator[ResultTable]:
                 rows.append(
                     [name, title, len(own), float(np.mean(own)), *np.percentile(means, [2.5, 97.5])]
                 )
+    options = ", with default options" if untuned else ""
     if any(row[1] == "Test group" for row in rows):
         yield ResultTable(
             title="Test group and the others",
             columns=["Data", "Group", "People", "Accuracy (%)", "95% from", "to"],
             rows=rows,
             note=f"The test group is {', '.join(recipe.validation.test_group)}. Each person is "
-            f"left out in turn{', with default options' * untuned}. Intervals resample people.",
+            f"left out in turn{options}. Intervals resample people.",
         )
 
 

@@ -1,4 +1,4 @@
-"""What a search found: the boredom paper's Tables 4–9 and Figures 5–7."""
+"""What a search found: the screen, each grid's best points, the final runs and the features."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping

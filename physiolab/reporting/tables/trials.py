@@ -1,4 +1,4 @@
-"""The course of a Bayesian search: the cognitive-load paper's Figures 2 and 3."""
+"""The course of a Bayesian search: each trial's score, and the options that it tried."""
 
 from collections.abc import Iterator, Mapping
 

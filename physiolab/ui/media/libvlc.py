@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from physiolab.core.resources import shipped
+from physiolab.core.resources import BUNDLED, shipped
 from physiolab.errors import PhysiolabError
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
@@ -70,7 +70,7 @@ def _return_frames_to_the_system() -> None:
 
 def _prefer_bundled() -> None:
     folder = shipped("vlc")
-    if getattr(sys, "frozen", False) and folder.is_dir():
+    if BUNDLED and folder.is_dir():
         # The plugins and libvlc find the core among the libraries that are loaded already.
         ctypes.CDLL(str(next(folder.glob("libvlccore*"))))
         os.environ["PYTHON_VLC_LIB_PATH"] = str(next(folder.glob("libvlc.*")))

@@ -1,41 +1,61 @@
 """A training run's tables and figures, one at a time."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QStackedWidget, QWidget
 
 from physiolab.core.explaining import explain
 from physiolab.errors import PhysiolabError
 from physiolab.learning.result_table import ResultTable
-from physiolab.reporting.figures import PAPER, draw, least_height
+from physiolab.reporting.figures import FORMATS, PAPER, Palette, draw, least_height
 from physiolab.store.files import replace_whole
 from physiolab.store.spreadsheet import csv_bytes
+from physiolab.ui.operator.background import Background, lasting_imports
 from physiolab.ui.operator.dialogs import choose_files, message
 from physiolab.ui.operator.theme import colours
 from physiolab.ui.operator.widgets import Card, Table, button, heading, row, say, scrolling
 from physiolab.ui.text import label
 
-_SAVED_WIDTH, _SAVED_HEIGHT, _PRINT_SCALE = 900, 480, 3
+_SAVED_WIDTH, _SAVED_HEIGHT = 900, 480
 
 
 class Chart(QWidget):
+    """Matplotlib takes a tenth of a second, so it draws in the background while the last stays."""
+
     def __init__(self) -> None:
         super().__init__()
-        self._exhibit: ResultTable | None = None
+        self.picture: QSvgRenderer | None = None
+        self._table: ResultTable | None = None
+        self._asked: object = None
+        self._drawing = Background(self)
 
-    def show_table(self, exhibit: ResultTable) -> None:
-        self._exhibit = exhibit
-        self.setAccessibleName(exhibit.title)
-        self.setMinimumHeight(least_height(exhibit))
+    def show_table(self, table: ResultTable) -> None:
+        self._table, self.picture, self._asked = table, None, None
+        self._drawing.cancel()
+        self.setAccessibleName(table.title)
+        self.setMinimumHeight(least_height(table))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._exhibit:
-            svg = draw(self._exhibit, self.width(), self.height(), colours())
-            QSvgRenderer(svg.encode()).render(QPainter(self), QRectF(self.rect()))
+        if self.picture:
+            self.picture.render(QPainter(self), QRectF(self.rect()))
+        look = (self.width(), self.height(), colours())
+        if self._table and look != self._asked and not self._drawing.busy:
+            self._asked = look
+            self._drawing.run(partial(_drawn, self._table, *look), self._show, self.setToolTip)
+
+    def _show(self, svg: bytes) -> None:
+        self.picture = QSvgRenderer(svg)
+        self.update()
+
+
+def _drawn(table: ResultTable, width: int, height: int, palette: Palette) -> bytes:
+    with lasting_imports("matplotlib"):
+        return draw(table, width, height, palette)
 
 
 class ResultTableView(Card):
@@ -82,10 +102,10 @@ class ResultTableView(Card):
         chart, name = self.exhibit.chart, self.exhibit.title.replace(":", "")
         choose_files(
             self,
-            "Save as SVG, PNG or CSV" if chart else "Save the table",
+            "Save as SVG, PDF, PNG or CSV" if chart else "Save the table",
             lambda paths: self.save(paths[0]),
             QFileDialog.FileMode.AnyFile,
-            "Figures and tables (*.svg *.png *.csv)" if chart else "Tables (*.csv)",
+            "Figures and tables (*.svg *.pdf *.png *.csv)" if chart else "Tables (*.csv)",
             Path.home() / f"{name}.{'svg' if chart else 'csv'}",
         )
 
@@ -97,21 +117,13 @@ class ResultTableView(Card):
             message(self, "It cannot be saved", explain(error))
 
 
-def save_table(exhibit: ResultTable, path: Path) -> None:
+def save_table(table: ResultTable, path: Path) -> None:
     """In the format that the name ends in. Figures are on white, for print."""
-    endings, ending = (".svg", ".png", ".csv") if exhibit.chart else (".csv",), path.suffix.lower()
-    if ending not in endings:
-        raise PhysiolabError(f"End the name {path.name} in {' or '.join(endings)}.")
-    if ending == ".csv":
-        replace_whole(path, csv_bytes([exhibit.columns, *exhibit.rows]))
-        return
-    svg = draw(exhibit, _SAVED_WIDTH, max(_SAVED_HEIGHT, least_height(exhibit)), PAPER).encode()
-    if ending == ".svg":
-        replace_whole(path, svg)
-        return
-    renderer = QSvgRenderer(svg)
-    image = QImage(renderer.defaultSize() * _PRINT_SCALE, QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        renderer.render(painter)
-    if not image.save(str(path)):
-        raise PhysiolabError(f"{path} cannot be written. Choose another folder.")
+    forms, form = (*FORMATS, "csv") if table.chart else ("csv",), path.suffix[1:].lower()
+    if form not in forms:
+        raise PhysiolabError(f"End the name {path.name} in .{' or .'.join(forms)}.")
+    if form == "csv":
+        replace_whole(path, csv_bytes([table.columns, *table.rows]))
+    else:
+        height = max(_SAVED_HEIGHT, least_height(table))
+        replace_whole(path, draw(table, _SAVED_WIDTH, height, PAPER, form))

@@ -171,6 +171,6 @@ class Workspace(QWidget):
         text = (
             f"{well} of {count} sensors sending"
             if well < count
-            else f"{count} sensor{'s' * (count > 1)} sending"
+            else f"{count} sensor{('s' if count > 1 else '')} sending"
         )
         say(self._state, text if count else "No sensors", "bad" if well < count else "muted")

@@ -101,7 +101,7 @@ class LiveEstimator:
         if not model.card.results.recipe.causal:
             raise PhysiolabError(
                 "This model scales features over a person's whole recording, future included, so "
-                "it cannot run live. Train one with the boredom or cognitive-load recipe."
+                "it cannot run live. Train one that uses only the past."
             )
         self.model = model
         self._words, self._groups = np.unique(

@@ -12,8 +12,8 @@ def evaluate(dataset: Dataset, recipe: Recipe, work: Work) -> Evaluation:
     nested, _ = nested_recipe(recipe)
     problem, shuffles = grouped(dataset, nested), recipe.validation.permutations
     small = recipe.published and recipe.published.nested == "small" and tunes(recipe)
-    paper = (4.0 if small else 0.1 if tunes(recipe) else 1.0) if recipe.published else 0.0
-    testing, following, shuffling = work.split(1, paper, shuffles)
+    published_cost = (4.0 if small else 0.1 if tunes(recipe) else 1.0) if recipe.published else 0.0
+    testing, following, shuffling = work.split(1, published_cost, shuffles)
     as_published = grouped(dataset, recipe) if recipe.published else None
     held_out = hold_out(problem, nested, testing)
     scores = scores_of(dataset, problem, nested, held_out.probabilities)

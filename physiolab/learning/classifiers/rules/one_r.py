@@ -1,11 +1,9 @@
 """The simplest rules: the commonest class, and the best single feature (Holte 1993)."""
 
-from typing import ClassVar
-
 import numpy as np
 
 from physiolab.core.compiling import compiled
-from physiolab.learning.classifiers.base import Classifier, whole
+from physiolab.learning.classifiers.base import Classifier, Count
 from physiolab.learning.classifiers.splits import CLASS_MASK, RANK_SHIFT, Ranked, midpoint, rank
 from physiolab.signals import Array
 
@@ -38,9 +36,8 @@ class OneR(Classifier):
     """Cuts one feature into intervals whose majority class has at least `bucket` rows."""
 
     WEAK = True
-    _parameter_constraints: ClassVar = {"bucket": whole(1, 1_000_000)}
 
-    def __init__(self, bucket: int = 6) -> None:
+    def __init__(self, bucket: Count = 6) -> None:
         self.bucket = bucket
 
     def _learn(self, X: Array, y: Array, classes: int) -> None:

@@ -1,9 +1,8 @@
 """PART: rules from partial C4.5 trees (Frank and Witten 1998)."""
 
-from typing import ClassVar
-
 import numpy as np
 
+from physiolab.learning.classifiers.base import Count
 from physiolab.learning.classifiers.rules.rule_list import Condition, Rule, RuleList, covers
 from physiolab.learning.classifiers.splits import Ranked, bits, count_classes, rank
 from physiolab.learning.classifiers.trees import c45
@@ -13,9 +12,7 @@ from physiolab.signals import Array
 class Part(RuleList):
     """Each rule is the largest leaf of a partial tree on the rows that no rule covers yet."""
 
-    _parameter_constraints: ClassVar = c45.OPTIONS
-
-    def __init__(self, confidence: float = 0.25, leaf: int = 2) -> None:
+    def __init__(self, confidence: c45.Confidence = 0.25, leaf: Count = 2) -> None:
         self.confidence, self.leaf = confidence, leaf
 
     def _learn(self, X: Array, y: Array, classes: int) -> None:

@@ -1,12 +1,13 @@
 """RIPPER: repeated incremental pruning to produce error reduction (Cohen 1995)."""
 
 import math
-from typing import ClassVar
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from physiolab.core.compiling import compiled
-from physiolab.learning.classifiers.base import SEED, whole
+from physiolab.learning.classifiers.base import Seed
 from physiolab.learning.classifiers.rules.rule_list import Condition, Rule, RuleList, covers
 from physiolab.learning.classifiers.splits import (
     CLASS_MASK,
@@ -27,9 +28,9 @@ _LEAST_COVERED = 2
 class JRip(RuleList):
     """Rules for each class in turn, from the rarest; the commonest is the default."""
 
-    _parameter_constraints: ClassVar = {"optimisations": whole(0, 100), "seed": SEED}
-
-    def __init__(self, optimisations: int = 2, seed: int = 1) -> None:
+    def __init__(
+        self, optimisations: Annotated[int, Field(ge=0, le=100)] = 2, seed: Seed = 1
+    ) -> None:
         self.optimisations, self.seed = optimisations, seed
 
     def _learn(self, X: Array, y: Array, classes: int) -> None:

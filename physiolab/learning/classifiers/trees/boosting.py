@@ -1,19 +1,17 @@
 """XGBoost (Chen and Guestrin 2016). Its trees are kept as plain arrays, like the other trees'."""
 
 import json
-from numbers import Real
-from typing import ClassVar
+from typing import Annotated
 
 import numpy as np
-from sklearn.utils._param_validation import Interval
+from pydantic import Field
 lazy import xgboost
 
-from physiolab.learning.classifiers.base import SEED, from_logs, whole
+from physiolab.learning.classifiers.base import Seed, Share, from_logs
 from physiolab.learning.classifiers.trees.tree import Tree
 from physiolab.signals import Array
 
-_SHARE = [Interval(Real, 0, 1, closed="right")]
-_PENALTY = [Interval(Real, 0, None, closed="left")]
+_Penalty = Annotated[float, Field(ge=0)]
 _LARGEST = float(np.finfo(np.float32).max)
 _ROWS_AT_ONCE = 2048
 
@@ -26,31 +24,21 @@ def single(X: Array) -> Array:
 class XGBoost(Tree):
     """The library's defaults, on one thread so that a result does not depend on the cores."""
 
-    _parameter_constraints: ClassVar = {
-        "trees": whole(1, 100_000),
-        "depth": whole(1, 64),
-        "bins": whole(2, 65_536),
-        "seed": SEED,
-        **dict.fromkeys(("reg_alpha", "reg_lambda", "gamma", "min_child_weight"), _PENALTY),
-        **dict.fromkeys(("learning_rate", "subsample"), _SHARE),
-        **dict.fromkeys(("colsample_bytree", "colsample_bylevel", "colsample_bynode"), _SHARE),
-    }
-
     def __init__(
         self,
-        trees: int = 100,
-        depth: int = 6,
-        learning_rate: float = 0.3,
-        reg_alpha: float = 0.0,
-        reg_lambda: float = 1.0,
-        gamma: float = 0.0,
-        min_child_weight: float = 1.0,
-        subsample: float = 1.0,
-        colsample_bytree: float = 1.0,
-        colsample_bylevel: float = 1.0,
-        colsample_bynode: float = 1.0,
-        bins: int = 256,
-        seed: int = 0,
+        trees: Annotated[int, Field(ge=1, le=100_000)] = 100,
+        depth: Annotated[int, Field(ge=1, le=64)] = 6,
+        learning_rate: Share = 0.3,
+        reg_alpha: _Penalty = 0.0,
+        reg_lambda: _Penalty = 1.0,
+        gamma: _Penalty = 0.0,
+        min_child_weight: _Penalty = 1.0,
+        subsample: Share = 1.0,
+        colsample_bytree: Share = 1.0,
+        colsample_bylevel: Share = 1.0,
+        colsample_bynode: Share = 1.0,
+        bins: Annotated[int, Field(ge=2, le=65_536)] = 256,
+        seed: Seed = 0,
     ) -> None:
         self.trees, self.depth, self.learning_rate = trees, depth, learning_rate
         self.reg_alpha, self.reg_lambda, self.gamma = reg_alpha, reg_lambda, gamma

@@ -2,15 +2,14 @@
 
 import math
 from functools import lru_cache
-from numbers import Real
 from statistics import NormalDist
-from typing import ClassVar
+from typing import Annotated
 
 import numpy as np
-from sklearn.utils._param_validation import Interval
+from pydantic import Field
 
 from physiolab.core.compiling import compiled
-from physiolab.learning.classifiers.base import whole
+from physiolab.learning.classifiers.base import Count
 from physiolab.learning.classifiers.splits import (
     TIE,
     Ranked,
@@ -24,7 +23,7 @@ from physiolab.learning.classifiers.splits import (
 from physiolab.learning.classifiers.trees.tree import Node, Tree
 from physiolab.signals import Array
 
-OPTIONS = {"confidence": [Interval(Real, 0, 0.5, closed="right")], "leaf": whole(1, 1_000_000)}
+Confidence = Annotated[float, Field(gt=0, le=0.5)]
 SLACK = 0.1
 """The simpler tree is taken unless it is expected to make this many more errors."""
 DEEPEST = 200
@@ -34,9 +33,7 @@ DEEPEST = 200
 class J48(Tree):
     """Pruned by replacing a subtree with a leaf or with its largest branch."""
 
-    _parameter_constraints: ClassVar = OPTIONS
-
-    def __init__(self, confidence: float = 0.25, leaf: int = 2) -> None:
+    def __init__(self, confidence: Confidence = 0.25, leaf: Count = 2) -> None:
         self.confidence, self.leaf = confidence, leaf
 
     def _learn(self, X: Array, y: Array, classes: int) -> None:

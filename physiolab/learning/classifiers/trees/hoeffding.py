@@ -1,13 +1,14 @@
 """The Hoeffding tree (Hulten, Spencer and Domingos 2001), which learns from one row at a time."""
 
 import math
-from typing import ClassVar
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 from scipy.special import ndtr, xlogy
 
 from physiolab.core.compiling import compiled
-from physiolab.learning.classifiers.base import from_logs, whole
+from physiolab.learning.classifiers.base import from_logs
 from physiolab.learning.classifiers.naive_bayes import DEFAULT_PRECISION, log_likelihoods
 from physiolab.learning.classifiers.trees.tree import Node, Tree
 from physiolab.signals import Array
@@ -21,9 +22,7 @@ class HoeffdingTree(Tree):
     It answers by naive Bayes, unless its majority class has been right more often.
     """
 
-    _parameter_constraints: ClassVar = {"grace": whole(2, 1_000_000)}
-
-    def __init__(self, grace: int = 200) -> None:
+    def __init__(self, grace: Annotated[int, Field(ge=2, le=1_000_000)] = 200) -> None:
         self.grace = grace
 
     def _learn(self, X: Array, y: Array, classes: int) -> None:

@@ -1,17 +1,19 @@
 """Trees that take the cut of most information gain: stump, random tree, forest and REP tree."""
 
-from typing import ClassVar
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
-from physiolab.learning.classifiers.base import SEED, shares, whole
+from physiolab.learning.classifiers.base import Seed, shares
 from physiolab.learning.classifiers.splits import rank
 from physiolab.learning.classifiers.trees.growth import Growth, cross_validate, grow
 from physiolab.learning.classifiers.trees.tree import Tree
 from physiolab.learning.folds import stratified_folds
 from physiolab.signals import Array
 
-_ANY = whole(0, 1_000_000)
+_Limit = Annotated[int, Field(ge=0, le=1_000_000)]
+"""0 sets none."""
 
 
 class GainTree(Tree):
@@ -55,9 +57,7 @@ class DecisionStump(UnprunedTree):
 class RandomTree(UnprunedTree):
     """Unpruned. A node tries `features` at random (0: log₂ of them + 1), more if none gains."""
 
-    _parameter_constraints: ClassVar = {"features": _ANY, "depth": _ANY, "seed": SEED}
-
-    def __init__(self, features: int = 0, depth: int = 0, seed: int = 1) -> None:
+    def __init__(self, features: _Limit = 0, depth: _Limit = 0, seed: Seed = 1) -> None:
         self.features, self.depth, self.seed = features, depth, seed
 
     def _growth(self, features: int) -> Growth:
@@ -67,12 +67,13 @@ class RandomTree(UnprunedTree):
 class RandomForest(RandomTree):
     """Random trees on bootstrap samples (Breiman 2001). A small forest begins a larger one."""
 
-    _parameter_constraints: ClassVar = {
-        **RandomTree._parameter_constraints,
-        "trees": whole(1, 100_000),
-    }
-
-    def __init__(self, trees: int = 100, features: int = 0, depth: int = 0, seed: int = 1) -> None:
+    def __init__(
+        self,
+        trees: Annotated[int, Field(ge=1, le=100_000)] = 100,
+        features: _Limit = 0,
+        depth: _Limit = 0,
+        seed: Seed = 1,
+    ) -> None:
         super().__init__(features, depth, seed)
         self.trees = trees
 
@@ -95,9 +96,7 @@ class RandomForest(RandomTree):
 class RepTree(GainTree):
     """Grown on two thirds of the rows, and pruned by its errors on the rest (Quinlan 1987)."""
 
-    _parameter_constraints: ClassVar = {"depth": _ANY, "seed": SEED}
-
-    def __init__(self, depth: int = 0, seed: int = 1) -> None:
+    def __init__(self, depth: _Limit = 0, seed: Seed = 1) -> None:
         self.depth, self.seed = depth, seed
 
     def _growth(self, features: int) -> Growth:

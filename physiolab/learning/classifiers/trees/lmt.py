@@ -2,11 +2,10 @@
 
 import math
 from itertools import pairwise
-from typing import ClassVar
 
 import numpy as np
 
-from physiolab.learning.classifiers.base import SEED, from_logs, whole
+from physiolab.learning.classifiers.base import Count, Seed, from_logs
 from physiolab.learning.classifiers.logistic import linear_scores, standard_scale
 from physiolab.learning.classifiers.logitboost import FOLDS, boost, choose_rounds
 from physiolab.learning.classifiers.splits import rank
@@ -21,9 +20,7 @@ _MOST_ROUNDS = 200
 class LogisticModelTree(Tree):
     """C4.5's splits, each node boosting its parent's logistic model further; pruned as CART is."""
 
-    _parameter_constraints: ClassVar = {"leaf": whole(1, 1_000_000), "seed": SEED}
-
-    def __init__(self, leaf: int = 15, seed: int = 1) -> None:
+    def __init__(self, leaf: Count = 15, seed: Seed = 1) -> None:
         self.leaf, self.seed = leaf, seed
 
     def _learn(self, X: Array, y: Array, classes: int) -> None:

@@ -206,7 +206,7 @@ class DesignTab(QStackedWidget):
             s.header.design == design and s.header.provenance == provenance for s in sessions
         )
         state = (
-            f"used by {used} session{'s' * (used > 1)}. A change makes a new version."
+            f"used by {used} session{('s' if used > 1 else '')}. A change makes a new version."
             if used
             else "not used yet."
         )

@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget, QWidget
 
 from physiolab.core.explaining import explain
+from physiolab.learning.results import telling_classes
 from physiolab.signals import Signal
 from physiolab.ui.operator.background import Background, lasting_imports
 from physiolab.ui.operator.dialogs import choose_files
@@ -216,13 +217,13 @@ class LiveTab(QWidget):
             if look_back > recipe.window.seconds
             else f"Reads the last {look_back:g} s of {reads}.",
             f"Trained on {results.participants} people: {', '.join(card.trained_on[:30])}"
-            + ", …" * (len(card.trained_on) > 30),
+            + (", …" if len(card.trained_on) > 30 else ""),
         ]
         say(self.facts, "\n\n".join(filter(None, lines)))
         self._caption.setText(
             f"Estimated {'state' if recipe.labels.conditions else recipe.measures}"
         )
-        self._legend.show_names(results.classes[len(results.classes) == 2 :])
+        self._legend.show_names([results.classes[n] for n in telling_classes(len(results.classes))])
 
     def _set_outlet(self) -> None:
         on = self.publish.isChecked() and self._lab.settings.lab_network
@@ -267,9 +268,8 @@ class LiveTab(QWidget):
         times = np.array([estimate.time for estimate in feed.estimates]) - now
         values = np.array(
             [blank if e.probabilities is None else e.probabilities for e in feed.estimates]
-        )
-        # Of two classes, one curve says it all.
-        self.history.show_curves([(times, curve) for curve in values.T[len(classes) == 2 :]])
+        ).reshape(-1, len(classes))
+        self.history.show_curves([(times, values[:, n]) for n in telling_classes(len(classes))])
         marks = self._marks if playback else self._lab.step_marks()
         self.history.show_marks(visible_marks(marks, now, _HISTORY_SECONDS))
 

@@ -268,7 +268,7 @@ class Timeline(QWidget):
         )
         self._write(painter, QRectF(0, top, _LEFT, _AXIS), "Time (min:s)", theme.muted)
         for tick in (step * np.arange(np.ceil(start / step), end / step)).round(2).tolist():
-            x, fraction = self.x_of(tick), f"{tick % 1:.2f}"[1:] * (step < 1)
+            x, fraction = self.x_of(tick), (f"{tick % 1:.2f}"[1:] if step < 1 else "")
             painter.fillRect(QRectF(x, top, 1, 6), QColor(theme.muted))
             text = minutes(tick) + fraction
             if x + self.fontMetrics().horizontalAdvance(f" {text} ") <= self.width():

@@ -131,7 +131,11 @@ def ask_withdrawal(
 ) -> Dialog:
     """Without a code it takes any, so that someone whose sessions are damaged can be named."""
     count, typed = sum(s.participant == code for s in lab.listing.sessions), QLineEdit()
-    what = f"{code}'s {count} session{'s' * (count > 1)}" if code else "a participant's sessions"
+    what = (
+        f"{code}'s {count} session{('s' if count > 1 else '')}"
+        if code
+        else "a participant's sessions"
+    )
     advice = (
         f"This erases {what} and what the study derived from them, for good. You get a receipt "
         "that lists the exports and backups which hold them."

@@ -101,7 +101,9 @@ class SessionsTab(QStackedWidget):
         self.table.blockSignals(False)
         people = len({session.participant for session in self._sessions})
         self.people.setText(
-            "Working…" if self._transfer.busy else f"{people} participant{'s' * (people != 1)}"
+            "Working…"
+            if self._transfer.busy
+            else f"{people} participant{('s' if people != 1 else '')}"
         )
         # Someone whose sessions are damaged or half erased is in no row of the table.
         self.other_button.setVisible(bool(listing.unreadable))
@@ -149,8 +151,11 @@ class SessionsTab(QStackedWidget):
 def _row(session: Session) -> list[Cell]:
     header = session.header
     status = "imported" if header.source else status_words(session.status)
-    marks = [header.provenance] * (header.provenance != "real") + ["pilot"] * header.pilot
-    marks += ["excluded"] * any(not exclusion.end for exclusion in session.exclusions)
-    marked = ", ".join([status, *marks, *[f"v{header.version}"] * bool(header.version)])
+    words = [status, *session.marks]
+    if any(not exclusion.end for exclusion in session.exclusions):
+        words.append("excluded")
+    if header.version:
+        words.append(f"v{header.version}")
+    marked = ", ".join(words)
     when = f"{header.started.astimezone():%Y-%m-%d}"
     return [session.participant, (when, "muted"), (marked, _COLOURS.get(session.status, "warning"))]

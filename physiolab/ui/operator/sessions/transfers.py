@@ -145,7 +145,7 @@ class Transfers(QObject):
             receipt = withdraw(self._lab.study, code)
             lines = receipt.read_text(encoding="utf-8").splitlines()
             return [
-                "\n".join(lines[:28]) + "\n…" * (len(lines) > 28),
+                "\n".join(lines[:28]) + ("\n…" if len(lines) > 28 else ""),
                 f"This receipt is {receipt}.",
             ]
 

@@ -52,10 +52,8 @@ class SessionView(Card):
         self.segments.itemActivated.connect(self._zoom_to_segment)
 
     def show_session(self, session: Session) -> None:
-        header = session.header
         self.title.setText(session.participant)
-        marks = [header.provenance] * (header.provenance != "real") + ["pilot"] * header.pilot
-        say(self.caveat, ", ".join(marks).capitalize())
+        say(self.caveat, ", ".join(session.marks).capitalize())
         if self.opened and self.opened.session.path != session.path:
             # So that nothing is decided about one session while another is still on show.
             self.opened = None
@@ -72,8 +70,10 @@ class SessionView(Card):
     def _show(self, opened: Opened) -> None:
         self.opened, self._verdicts, session = opened, [], opened.session
         about = [str(fact) for _, fact in session.demographics if fact]
-        about += [f"protocol version {session.header.version}"] * bool(session.header.version)
-        about += [f"recorded as {session.codes[0]}"] * (session.codes[0] != session.participant)
+        if session.header.version:
+            about.append(f"protocol version {session.header.version}")
+        if session.codes[0] != session.participant:
+            about.append(f"recorded as {session.codes[0]}")
         extras = [
             f"Started despite “{o.found}” Reason: {o.reason}"
             for e in session.events
@@ -83,8 +83,8 @@ class SessionView(Card):
         streams = " · ".join([*map(_describe, opened.summary.streams), *about])
         say(self.facts, "\n".join([streams, *extras[:_EXTRAS]]), "muted")
         excluded = [f"{e.scope} ({e.reason})" for e in session.exclusions]
-        more = ", …" * (len(excluded) > _EXTRAS)
-        say(self.excluded, f"Excluded: {', '.join(excluded[:_EXTRAS])}{more}" * bool(excluded))
+        more = ", …" if len(excluded) > _EXTRAS else ""
+        say(self.excluded, (f"Excluded: {', '.join(excluded[:_EXTRAS])}{more}" if excluded else ""))
         self.timeline.show()
         self.timeline.show_session(session, opened.channel_rows)
         self._list_segments()
@@ -109,8 +109,8 @@ class SessionView(Card):
             (f"✓ {v.text}", "good") if v.usable else (f"× {v.text}", "bad") for v in self._verdicts
         ] or [("…", "muted")] * len(session.segments)
         for s, verdict in zip(session.segments, verdicts, strict=True):
-            name = ", ".join(filter(None, (s.name, s.level))) + f" (exposure {s.exposure})" * (
-                s.exposure > 1
+            name = ", ".join(filter(None, (s.name, s.level))) + (
+                f" (exposure {s.exposure})" if s.exposure > 1 else ""
             )
             answer = f"{s.answer.value} {s.answer.text}" if s.answer else describe_scores(s.scores)
             rows.append([name, f"{s.viewed:.1f} s", answer, session.label(s) or "", verdict])
@@ -125,5 +125,5 @@ class SessionView(Card):
 
 
 def _describe(s: StreamSummary) -> str:
-    gaps = f", {s.gaps} gap{'s' * (s.gaps > 1)} ({s.gap_seconds:.1f} s)" * bool(s.gaps)
+    gaps = f", {s.gaps} gap{('s' if s.gaps > 1 else '')} ({s.gap_seconds:.1f} s)" if s.gaps else ""
     return f"{s.name}: {f'{s.rate:.3g} Hz' if 0 < s.rate < 999 else f'{s.samples:,} samples'}{gaps}"

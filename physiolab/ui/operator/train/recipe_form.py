@@ -65,6 +65,7 @@ class RecipeForm(QWidget):
         titles = ((title, name) for name, title in CLASSIFIERS.titles.items())
         self.classifier = combo([("Left to the search", ""), *titles])
         self.selection, self.search = combo(_SELECTIONS.items()), combo(_SEARCHES.items())
+        self.feature_set = combo((title, name) for name, title in FEATURE_SETS.titles.items())
         self.trials = QSpinBox(minimum=1, maximum=10_000)
         self.permutations = QSpinBox(maximum=100_000, singleStep=100)
         self.permutations.setSpecialValueText("No test")
@@ -83,6 +84,7 @@ class RecipeForm(QWidget):
             ("Class&ifier", self.classifier),
         )
         self._further = form(
+            ("Features", self.feature_set),
             ("Selection", self.selection),
             ("&Search", self.search),
             ("Trials", self.trials),
@@ -94,6 +96,7 @@ class RecipeForm(QWidget):
         checks = (self.exclude, self.each_signal, self.each_length, self.more)
         self.setLayout(column(self._form, *checks, self._further_box, None))
         self.recipe.activated.connect(self._recipe_chosen)
+        self.feature_set.activated.connect(self._features_chosen)
         for changed in (self.classes.activated, self.search.activated, self.more.toggled):
             changed.connect(self._show_state)
         self.use_recipe(self.recipe.currentData())
@@ -141,6 +144,7 @@ class RecipeForm(QWidget):
         for place, kind in enumerate(FEATURE_SETS[recipe.features.set].NAMES):
             self._signal_grid.addWidget(self.signals[kind], *divmod(place, 2))
             self.signals[kind].show()
+        _pick(self.feature_set, recipe.features.set)
         self.seconds.setValue(recipe.window.seconds)
         _pick(self.placement, recipe.window.placement)
         _pick(self.classifier, recipe.classifier.name)
@@ -181,6 +185,12 @@ class RecipeForm(QWidget):
         self._form.setRowVisible(self.conditions, self.classes.currentData())
         self._further.setRowVisible(self.trials, self.search.currentData() == "bayes")
         self._further_box.setVisible(self.more.isChecked())
+
+    def _features_chosen(self) -> None:
+        """Another set of features reads other signals."""
+        name = self.feature_set.currentData()
+        settings = {"features.set": name, "signals": list(FEATURE_SETS[name].NAMES)}
+        self.use_recipe(self.recipe.currentData(), self._fitting | settings)
 
     def _recipe_chosen(self) -> None:
         if name := self.recipe.currentData():

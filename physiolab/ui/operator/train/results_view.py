@@ -47,7 +47,7 @@ class ResultsView(QWidget):
         self.published, self.exhibit = label(wrap=True), ResultTableView()
         self.contents, self._pages = QListWidget(), QStackedWidget()
         self.contents.setAccessibleName("Tables and figures")
-        self.contents.setFixedWidth(230)
+        self.contents.setFixedWidth(210)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.currentRowChanged.connect(self._show_page)
         self._exhibits: list[ResultTable] = []
@@ -64,7 +64,7 @@ class ResultsView(QWidget):
         self._pages.addWidget(self.exhibit)
         heads = row((column(self.verdict, self.method, spacing=2), 1), *actions)
         summary = Card(heads, self.published, self.caveat)
-        details = row(self.contents, (self._pages, 1), spacing=12)
+        details = row(Card(self.contents), (self._pages, 1), spacing=12)
         self.setLayout(column(summary, figures, (details, 1), spacing=12))
 
     def _show_page(self, number: int) -> None:
