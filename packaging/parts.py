@@ -20,7 +20,7 @@ UNUSED_MODULES = """
 tkinter readline curses pytest _pytest hypothesis mypy pydantic.mypy pydantic.v1 setuptools
 distributed dask mne sqlalchemy alembic fsspec yaml rich pygments
 psutil requests tornado optuna.visualization PySide6.QtNetwork PySide6.QtTest pydoc_data
-sklearn.cluster sklearn.datasets sklearn.ensemble sklearn.manifold sklearn.neighbors
+sklearn.cluster sklearn.datasets sklearn.ensemble sklearn.manifold
 scipy.cluster scipy.io scipy.signal charset_normalizer
 """.split()  # noqa: SIM905
 # Those that play local files into memory, with sound. None that reaches a network is among them.
@@ -72,6 +72,10 @@ def trimmed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], lis
     )
     if sys.platform != "linux":
         return binaries, datas
+    binaries = [
+        (name, (kind == "BINARY" and _pythons_own(name)) or source, kind)
+        for name, source, kind in binaries
+    ]
     optional = {
         PurePath(name).name: source
         for name, source, kind in binaries
@@ -90,6 +94,12 @@ def trimmed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], lis
         return entry[0].startswith("physiolab/") or PurePath(entry[0]).name not in dropped
 
     return list(filter(kept, binaries)), list(filter(kept, datas))
+
+
+def _pythons_own(name: str) -> str | None:
+    """Where a Python brings a library that the system has too, its modules need the newer one."""
+    own = Path(sys.base_prefix, "lib", name)
+    return str(own.resolve()) if name.startswith("lib") and own.is_file() else None
 
 
 def icon(folder: Path, system: str = sys.platform) -> str | None:

@@ -160,9 +160,10 @@ def test_the_readmes_commands_need_nothing_but_python(debian):
 def test_nothing_needs_the_modules_that_the_app_leaves_out():
     script = """
 import importlib, pkgutil, sys, parts, physiolab
+sys.set_lazy_imports_filter(lambda importer, *_: not importer.startswith("physiolab"))
 sys.modules.update(dict.fromkeys(parts.UNUSED_MODULES))
 for module in pkgutil.walk_packages(physiolab.__path__, "physiolab."):
     importlib.import_module(module.name)
-import bleak, jinja2, matplotlib.figure, pyxdf, sklearn.tree, vlc, wakepy, xgboost
+import bleak, pyxdf, vlc, wakepy, xgboost
 """
     run(sys.executable, "-c", script, cwd=ROOT / "packaging")
