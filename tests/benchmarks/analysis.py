@@ -81,8 +81,8 @@ def run(folder):
         side_by_side("Import it", importing, "pandas", pandas)
 
 
-def muselsl_file(path, seconds):
-    signal = noise(EEG, seconds)
+def muselsl_file(path, seconds, seed=0):
+    signal = noise(EEG, seconds, seed)
     table = pd.DataFrame(signal.values, index=1.7e9 + signal.times, columns=EEG.channels)
     table.to_csv(path, index_label="timestamps", float_format="%.3f")
     return path

@@ -100,7 +100,7 @@ def tour(study, recording, out):
     watch("dark theme", lambda: window.set_theme("dark"))
     space.go_to(sessions)
     watch("import dialog", lambda: space.transfers.offer_import([recording]), dialog)
-    dialog().participant.setText("NEW")
+    dialog().participant.setText("OTHER")
     watch("import", dialog().confirm.click, told)
     watch("file dialog", space.transfers.ask_import, dialog)
     dialog().close()

@@ -78,7 +78,8 @@ def by_window(study, recording, out, environment):
 
 def run(folder):
     print(f"--help: {command('--help', repeats=5):.2f} s")
-    recording = muselsl_file(folder / "recording.csv", 600)
+    # Two, since the first is withdrawn and cannot be imported again.
+    recording, another = (muselsl_file(folder / f"{seed}.csv", 600, seed) for seed in (0, 1))
     protocol = load_protocol("boredom")
     with stage.display(folder) as environment:
         for people in (30, 300):
@@ -87,7 +88,7 @@ def run(folder):
                 rehearse(study, protocol, f"P{number}", 5000 + people + number)
             typed, called = by_command(study, recording, out / "command"), by_python(study)
             up = sorted(window_is_up(study, environment) for _ in range(5))[2]
-            times = by_window(study, recording, out, environment).join(
+            times = by_window(study, another, out, environment).join(
                 pd.DataFrame({"command": typed, "python": called}), how="outer"
             )
             print(f"{people} sessions, in seconds. The window is up in {up:.2f}.")

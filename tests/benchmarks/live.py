@@ -37,7 +37,7 @@ class Painted(QObject):
     def __init__(self, live, sensors):
         super().__init__()
         self.delays, self.lags, self._live, self._sensors, self._seen = [], [], live, sensors, None
-        live.probability.installEventFilter(self)
+        live.state.installEventFilter(self)
 
     def eventFilter(self, _, event):
         estimates = self._live.feed and self._live.feed.estimates
@@ -77,7 +77,7 @@ def on_screen(app, study):
     spin(2)
     painted = Painted(live, sensors)
     # The words change less often than the estimate.
-    live.probability.setText = lambda text, set_text=live.probability.setText: (
+    live.state.setText = lambda text, set_text=live.state.setText: (
         set_text(""),
         set_text(text),
     )

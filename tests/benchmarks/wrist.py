@@ -101,7 +101,12 @@ def features(study, folder):
     large = Study(folder / "large")
     for session in sessions.values():
         for copy in range(10):
-            shutil.copytree(session.path, large.sessions_folder / f"{session.path.name}.{copy}")
+            folder = large.sessions_folder / f"{session.path.name}.{copy}"
+            shutil.copytree(session.path, folder)
+            # As another recording, since a copy would be counted once.
+            source = session.header.source.model_copy(update={"fingerprint": folder.name})
+            header = session.header.model_copy(update={"source": source})
+            (folder / "session.json").write_text(header.model_dump_json())
     print(
         f"Ten times the sessions: {dataset(large, 25).seconds / held[1].seconds:.1f} times as long"
     )
