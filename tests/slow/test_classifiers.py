@@ -127,7 +127,7 @@ def test_xgboost_answers_as_the_library_does():
         ("c5", {}, "Use one of: logistic"),
         ("mlp", {"layers": 2}, "no option of mlp. It has: epochs"),
         ("mlp", {"hidden": "x"}, "hidden is 'x'"),
-        ("random-forest", {"trees": 0}, "'trees' parameter"),
+        ("random-forest", {"trees": 0}, "trees is 0. It should be greater than or equal to 1"),
         ("naive-bayes", {"kernel": True, "discretise": True}, "exclude each other"),
     ],
 )
