@@ -102,5 +102,6 @@ def test_pip_install(tmp_path, source):
     if source == "wheel":
         run(*pip, "wheel", "--no-deps", ROOT, cwd=tmp_path)
         (what,) = tmp_path.glob("*.whl")
-    run(*pip, "install", "-c", ROOT / "packaging/constraints.txt", what, cwd=tmp_path)
+    pins = ROOT / "packaging/constraints.txt"
+    run(*pip, "install", "--no-compile", "-c", pins, what, cwd=tmp_path)
     records_trains_and_predicts(tmp_path / "venv/bin/physiolab", tmp_path)
