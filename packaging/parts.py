@@ -1,5 +1,6 @@
 """What goes into the app besides the modules that PyInstaller finds, and what stays out."""
 
+import importlib
 import os
 import re
 import sys
@@ -62,6 +63,13 @@ def vlc_binaries() -> list[tuple[Path, str]]:
         *((library, "physiolab/vlc") for library in libraries),
         *((plugin, "physiolab/vlc/plugins") for plugin in found),
     ]
+
+
+def scikit_learn_modules() -> list[str]:
+    """Its compiled modules import others, which only loading them shows."""
+    for name in ("linear_model", "metrics", "svm", "tree"):
+        importlib.import_module(f"sklearn.{name}")
+    return [name for name in sys.modules if name.startswith("sklearn.")]
 
 
 def trimmed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list[Entry]]:

@@ -68,6 +68,7 @@ analysis = Analysis(
     hiddenimports=[
         *collect_submodules("wakepy.methods"),
         *collect_submodules("physiolab"),
+        *parts.scikit_learn_modules(),
     ],
     hooksconfig={"matplotlib": {"backends": ["Agg", "svg", "pdf"]}},
     excludes=parts.UNUSED_MODULES,
