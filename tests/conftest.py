@@ -1,7 +1,6 @@
 import os
 import shutil
 import signal
-from collections import defaultdict
 from pathlib import Path
 
 import psutil
@@ -20,16 +19,6 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
-
-
-@pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(items):
-    """Starts with the files that are allowed most time, so that the workers end together."""
-    allowed = defaultdict(int)
-    for item in items:
-        if marker := item.get_closest_marker("timeout"):
-            allowed[item.path] = max(allowed[item.path], marker.args[0])
-    items.sort(key=lambda item: -allowed[item.path])
 
 
 @pytest.fixture(scope="session", autouse=True)
